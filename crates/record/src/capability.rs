@@ -1,0 +1,150 @@
+//! The boundary between the Runtime and the work that it hands out.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Code, Contract, Digest, Problem, RunState};
+
+/// A call's inputs or a job's outputs. Their shape is the capability's own.
+pub type Fields = serde_json::Map<String, serde_json::Value>;
+
+pub type Metrics = BTreeMap<String, f64>;
+
+/// One kind of work.
+pub trait Capability: Send + Sync {
+    fn execute(&self, job: &dyn JobContext) -> Result<JobOutput, Problem>;
+}
+
+/// All that a job can see and do.
+pub trait JobContext: Sync {
+    fn contract(&self) -> &Contract;
+
+    /// The call's inputs, already checked against the capability's schema.
+    fn inputs(&self) -> &Fields;
+
+    /// Whether the artifact input of this name was given.
+    fn has(&self, input: &str) -> bool;
+
+    /// The content of an artifact input, checked against its digest.
+    fn read(&self, input: &str) -> Result<Vec<u8>, Problem>;
+
+    /// Stores a new artifact. It enters the record if the job succeeds.
+    fn create(&self, name: &str, kind: &str, content: &mut dyn Read) -> Result<(), Problem>;
+
+    /// Tells whoever is watching how far the job is, from 0 to 1. Not recorded.
+    fn progress(&self, fraction: f64, message: &str);
+
+    /// Long work asks this often, and returns soon after it says to stop.
+    fn stop(&self) -> Option<Stop>;
+
+    /// The run as recorded so far.
+    fn record(&self) -> Result<RunState, Problem>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The run is pausing or cancelled: whatever the job returns is dropped.
+    Interrupted,
+    /// The job's time is up: it may return its best so far.
+    OutOfTime,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct JobOutput {
+    pub outputs: Fields,
+    /// Finite, and each named in the capability's `metric_outputs`.
+    pub metrics: Metrics,
+}
+
+/// A capability as its plugin declares it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct CapabilitySpec {
+    pub name: String,
+    pub description: String,
+    pub access_role: AccessRole,
+    pub required_inputs: Vec<String>,
+    /// A JSON Schema for the call's inputs.
+    #[schema(value_type = HashMap<String, Value>)]
+    pub input_schema: Fields,
+    /// Input name to artifact type. A type that ends in `?` is optional.
+    pub artifact_inputs: BTreeMap<String, String>,
+    pub metric_outputs: Vec<String>,
+    #[schema(value_type = HashMap<String, Value>)]
+    pub example: Fields,
+    pub cost_hints: BTreeMap<String, f64>,
+    pub tags: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum AccessRole {
+    #[default]
+    Research,
+    /// May read private artifacts; only its declared metrics come out.
+    TrustedEvaluator,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Category {
+    Core,
+    Domain,
+}
+
+/// One plugin's offer of one capability.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ProviderInfo {
+    #[serde(flatten)]
+    pub spec: CapabilitySpec,
+    /// The plugin's id.
+    pub provider: String,
+    pub version: String,
+    pub category: Category,
+    /// None for a built-in, which has no package.
+    pub package_sha256: Option<Digest>,
+}
+
+#[derive(Clone)]
+pub struct Provider {
+    pub info: ProviderInfo,
+    pub capability: Arc<dyn Capability>,
+}
+
+impl Problem {
+    pub fn job_failed(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(Code::JobFailed, message, hint)
+    }
+}
+
+/// The names that the Runtime and the built-ins agree on.
+pub mod names {
+    pub const PROFILE: &str = "data.profile";
+    pub const FIT: &str = "analysis.fit";
+    pub const SEARCH: &str = "ml.symbolic_regression";
+    pub const REGRESSION: &str = "evaluation.regression";
+    pub const CLASSIFICATION: &str = "evaluation.classification";
+    pub const REPORT: &str = "report.write";
+
+    /// The artifact input that holds the rows to work on.
+    pub const TABLE: &str = "table";
+    /// The artifact input that holds the result to be scored.
+    pub const CANDIDATE: &str = "candidate";
+    /// Given to an evaluator by the Runtime: the sealed rows, with their targets.
+    pub const ANSWERS: &str = "answers";
+    /// Given to an evaluator by the Runtime: for each row of [`ANSWERS`], the columns
+    /// [`PREDICTED`] and [`BASELINE`].
+    pub const PREDICTIONS: &str = "predictions";
+    pub const PREDICTED: &str = "predicted";
+    /// The mean target of the rows that the candidate was fitted on.
+    pub const BASELINE: &str = "baseline";
+
+    pub const R2: &str = "r2";
+    pub const R2_LOW: &str = "r2_low";
+    pub const BALANCED_ACCURACY: &str = "balanced_accuracy";
+
+    pub const REPORT_HTML: &str = "report.html";
+}

@@ -1,0 +1,94 @@
+//! The terms that a run is frozen with. People change a run's course by adding records, never here.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{AccessRole, Budget, Digest, ReasonerSpec, TableStudy, Visibility};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Contract {
+    pub goal: String,
+    pub inputs: Vec<Input>,
+    /// Present when the study is about one column of a table.
+    pub table: Option<TableStudy>,
+    pub capabilities: Vec<Lease>,
+    pub acceptance: Vec<Criterion>,
+    pub budget: Budget,
+    pub permissions: Permissions,
+    pub reasoner: ReasonerSpec,
+    pub seed: u64,
+}
+
+/// An attached file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Input {
+    pub name: String,
+    pub file_name: String,
+    pub sha256: Digest,
+    pub size: u64,
+    pub visibility: Visibility,
+}
+
+/// Leave to call one capability, from one provider.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Lease {
+    pub name: String,
+    pub provider: String,
+    pub version: String,
+    /// None for a built-in, which moves on with the app.
+    pub package_sha256: Option<Digest>,
+    pub access_role: AccessRole,
+}
+
+/// A threshold on a metric, and the only capability whose word counts for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Criterion {
+    pub metric: String,
+    pub at_least: Option<f64>,
+    pub at_most: Option<f64>,
+    pub capability: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Permissions {
+    pub publish_plugins: bool,
+    pub network: bool,
+    pub read_paths: Vec<String>,
+    pub unconfined_code: bool,
+}
+
+impl Contract {
+    pub fn lease(&self, capability: &str) -> Option<&Lease> {
+        self.capabilities.iter().find(|it| it.name == capability)
+    }
+
+    pub fn is_evaluator(&self, capability: &str) -> bool {
+        self.lease(capability)
+            .is_some_and(|lease| lease.access_role == AccessRole::TrustedEvaluator)
+    }
+}
+
+impl Criterion {
+    /// How far `value` is from meeting the criterion; zero if it does.
+    pub fn shortfall(&self, value: f64) -> f64 {
+        let below = self.at_least.map_or(0.0, |least| least - value);
+        let above = self.at_most.map_or(0.0, |most| value - most);
+        below.max(above).max(0.0)
+    }
+}
+
+impl fmt::Display for Criterion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let short = |bound: f64| format!("{bound:?}").trim_end_matches(".0").to_owned();
+        let metric = &self.metric;
+        match (self.at_least.map(short), self.at_most.map(short)) {
+            (Some(least), Some(most)) => write!(f, "{least} ≤ {metric} ≤ {most}"),
+            (Some(least), None) => write!(f, "{metric} ≥ {least}"),
+            (None, Some(most)) => write!(f, "{metric} ≤ {most}"),
+            (None, None) => write!(f, "{metric}"),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Everything that can happen in a run. The log of these is the run.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    Artifact, ArtifactId, Contract, Digest, Fields, JobId, Limits, Metrics, Problem, RunId, Verdict,
+};
+
+/// An event with its place in the log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Entry {
+    /// Counted from 1.
+    pub seq: u64,
+    /// The `seq` of the first entry that was synced together with this one.
+    pub batch: u64,
+    #[schema(value_type = String, format = DateTime)]
+    pub at: Timestamp,
+    /// Seconds that the run had spent running.
+    pub elapsed: f64,
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    Started {
+        format: u32,
+        run_id: RunId,
+        app_version: String,
+        contract: Box<Contract>,
+        artifacts: Vec<Artifact>,
+    },
+    /// These calls are to be made next, concurrently.
+    Decided {
+        reason: String,
+        calls: Vec<Call>,
+    },
+    /// `call` is a place in the latest decision's calls.
+    CallRefused {
+        call: usize,
+        problem: Problem,
+    },
+    JobStarted {
+        job: JobId,
+        call: usize,
+        /// The artifacts that it is granted, by input name.
+        artifacts: BTreeMap<String, ArtifactId>,
+        handle: JobHandle,
+    },
+    JobSucceeded {
+        job: JobId,
+        #[schema(value_type = HashMap<String, Value>)]
+        outputs: Fields,
+        #[schema(value_type = HashMap<String, f64>)]
+        metrics: Metrics,
+        artifacts: Vec<Artifact>,
+    },
+    JobFailed {
+        job: JobId,
+        problem: Problem,
+    },
+    /// Cut off with no result. Its call is due again.
+    JobInterrupted {
+        job: JobId,
+    },
+    /// The run waits until someone answers.
+    Asked {
+        question: String,
+    },
+    /// `id` names the request, so that it is applied once.
+    Intervened {
+        id: String,
+        intervention: Intervention,
+    },
+    Paused {
+        cause: Option<Problem>,
+    },
+    Resumed {
+        app_version: String,
+    },
+    /// A torn tail of the log was set aside.
+    Repaired {
+        size: u64,
+        sha256: Digest,
+    },
+    Judged {
+        verdict: Box<Verdict>,
+    },
+    /// The last event, with the report.
+    Ended {
+        artifacts: Vec<Artifact>,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Call {
+    pub capability: String,
+    #[schema(value_type = HashMap<String, Value>)]
+    pub inputs: Fields,
+    /// Input name to an artifact's id or name. One left out gets the newest of its type.
+    pub artifacts: BTreeMap<String, String>,
+}
+
+/// Where a job runs, recorded before it starts so that recovery knows where to look.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum JobHandle {
+    /// On a thread of this process, and so gone with it.
+    Local { pid: u32 },
+}
+
+/// What a person can add to a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Intervention {
+    Pause,
+    Cancel,
+    Note {
+        text: String,
+    },
+    Answer {
+        text: String,
+    },
+    /// Raises the limits by these amounts.
+    Extend {
+        by: Limits,
+    },
+}
+
+impl Call {
+    pub fn to(capability: &str) -> Self {
+        Self {
+            capability: capability.to_owned(),
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What a run is: its contract, its events, the state they fold into, and the read models.
+//!
+//! Nothing here touches a disk, a clock or a network.
+
+mod artifact;
+mod budget;
+mod capability;
+mod contract;
+mod event;
+mod id;
+mod law;
+mod lineage;
+mod narration;
+mod problem;
+mod state;
+mod study;
+mod summary;
+mod table_study;
+mod terms;
+mod verdict;
+
+pub use artifact::{Artifact, Clearance, Visibility, kinds};
+pub use budget::{Budget, Limits, Meter, Spending};
+pub use capability::{
+    AccessRole, Capability, CapabilitySpec, Category, Fields, JobContext, JobOutput, Metrics,
+    Provider, ProviderInfo, Stop, names,
+};
+pub use contract::{Contract, Criterion, Input, Lease, Permissions};
+pub use event::{Call, Entry, Event, Intervention, JobHandle};
+pub use id::{ArtifactId, Digest, JobId, RunId};
+pub use law::{Alternative, Candidate, Law, Parameter, Range, Typeset};
+pub use lineage::{Edge, Lineage};
+pub use narration::{EventView, count};
+pub use problem::{Code, Fix, Problem, suggest};
+pub use state::{Decision, IllegalEvent, Job, JobState, Phase, RunState};
+pub use study::{
+    CellText, DecimalMark, Goal, HoldoutRequest, InputSource, ReasonerKind, ReasonerSpec, Step,
+    Study,
+};
+pub use summary::{Action, Activity, JobCounts, Overview, RunResult, RunSummary, State};
+pub use table_study::{
+    ColumnKind, ColumnOutline, Holdout, LeftOutColumn, LeftOutRows, RowCounts, TableOutline,
+    TableStudy, Variable,
+};
+pub use terms::Term;
+pub use verdict::{Check, Ending, Finding, Outcome, Reason, Score, Verdict};
+
+/// The version of everything that is stored. A newer one is refused.
+pub const FORMAT: u32 = 1;
+
+/// The version of the app, and so of every built-in provider.
+pub const APP_VERSION: &str = env!("CARGO_PKG_VERSION");

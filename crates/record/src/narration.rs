@@ -1,0 +1,84 @@
+//! Events as sentences, for the Timeline and the terminal.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{Digest, Entry, Event, Intervention, JobId, Limits, RunState};
+
+/// An entry as people see it. It names no private artifact.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct EventView {
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// The chain's digest up to and including this entry.
+    pub digest: Digest,
+    pub text: String,
+}
+
+impl RunState {
+    /// Takes an entry that this state has already folded in.
+    pub fn view(&self, mut entry: Entry, digest: Digest) -> EventView {
+        match &mut entry.event {
+            Event::Started { artifacts, .. } | Event::JobSucceeded { artifacts, .. } => {
+                artifacts.retain(|it| it.is_public());
+            }
+            _ => {}
+        }
+        EventView {
+            text: self.sentence(&entry.event),
+            entry,
+            digest,
+        }
+    }
+
+    fn sentence(&self, event: &Event) -> String {
+        let name = |id: &JobId| match self.job(*id) {
+            Some(job) => format!("{} ({id})", job.capability),
+            None => id.to_string(),
+        };
+        match event {
+            Event::Started { .. } => "Froze the contract.".to_owned(),
+            Event::Decided { reason, .. } => format!("Decided: {reason}"),
+            Event::CallRefused { problem, .. } => format!("Refused a call: {problem}"),
+            Event::JobStarted { job, .. } => format!("Started {}.", name(job)),
+            Event::JobSucceeded { job, .. } => format!("Finished {}.", name(job)),
+            Event::JobFailed { job, problem } => format!("{} failed: {problem}", name(job)),
+            Event::JobInterrupted { job } => format!("{} was interrupted.", name(job)),
+            Event::Asked { question } => format!("Asked: {question}"),
+            Event::Intervened { intervention, .. } => match intervention {
+                Intervention::Pause => "A pause was requested.".to_owned(),
+                Intervention::Cancel => "Cancelling was requested.".to_owned(),
+                Intervention::Note { text } => format!("Note: {text}"),
+                Intervention::Answer { text } => format!("Answer: {text}"),
+                Intervention::Extend { by } => format!("The budget grew by {}.", amounts(by)),
+            },
+            Event::Paused { cause: None } => "Paused.".to_owned(),
+            Event::Paused { cause: Some(cause) } => format!("Paused: {cause}"),
+            Event::Resumed { app_version } => format!("Resumed with version {app_version}."),
+            Event::Repaired { size, .. } => {
+                format!("Set aside {size} bytes of an unfinished write to the log.")
+            }
+            Event::Judged { verdict } => format!("Verdict: {}.", verdict.headline()),
+            Event::Ended { artifacts } if artifacts.is_empty() => "Ended.".to_owned(),
+            Event::Ended { .. } => "Wrote the report.".to_owned(),
+        }
+    }
+}
+
+/// `1 row`, `2 rows`.
+pub fn count(n: impl ToString, noun: &str) -> String {
+    let n = n.to_string();
+    let plural = if n == "1" { "" } else { "s" };
+    format!("{n} {noun}{plural}")
+}
+
+pub(crate) fn amounts(limits: &Limits) -> String {
+    let parts = [
+        limits.steps.map(|n| count(n, "step")),
+        limits.seconds.map(|n| count(n, "second")),
+        limits.evaluations.map(|n| count(n, "sealed evaluation")),
+        limits.tokens.map(|n| count(n, "token")),
+        limits.cost_usd.map(|n| format!("${n}")),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,360 @@
+//! The reducer: a run's state is a pure fold over its events.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{
+    Artifact, ArtifactId, Call, Contract, Digest, Entry, Event, Fields, Intervention, JobHandle,
+    JobId, Metrics, Problem, RunId, Spending, Verdict,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RunState {
+    pub id: RunId,
+    pub contract: Arc<Contract>,
+    pub phase: Phase,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    /// The latest entry's sequence number and digest.
+    pub seq: u64,
+    pub log_digest: Digest,
+    pub spending: Spending,
+    pub decisions: Vec<Decision>,
+    /// The latest decision's calls that are still to be started.
+    pub due: BTreeSet<usize>,
+    pub jobs: Vec<Job>,
+    pub running: BTreeSet<JobId>,
+    /// Private ones too: this is what is known of them, not their content.
+    pub artifacts: Vec<Artifact>,
+    /// People's notes and answers, in order.
+    pub notes: Vec<String>,
+    /// The ids of the interventions applied so far.
+    pub interventions: BTreeSet<String>,
+    pub pause_requested: bool,
+    pub cancel_requested: bool,
+    pub verdict: Option<Verdict>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Phase {
+    /// Running, unless its process is gone.
+    Active,
+    Waiting {
+        question: String,
+    },
+    Paused {
+        cause: Option<Problem>,
+    },
+    Ended,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Decision {
+    pub reason: String,
+    pub calls: Vec<Call>,
+    /// Why calls were refused or failed.
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Job {
+    pub id: JobId,
+    pub capability: String,
+    /// Its decision's place in the run, and its call's place in that decision.
+    pub decision: usize,
+    pub call: usize,
+    pub state: JobState,
+    pub handle: JobHandle,
+    #[schema(value_type = HashMap<String, Value>)]
+    pub inputs: Fields,
+    pub artifact_inputs: BTreeMap<String, ArtifactId>,
+    #[schema(value_type = HashMap<String, Value>)]
+    pub outputs: Fields,
+    #[schema(value_type = HashMap<String, f64>)]
+    pub metrics: Metrics,
+    /// The public artifacts that it made.
+    pub artifacts: Vec<ArtifactId>,
+    pub problem: Option<Problem>,
+    /// Seconds into the run.
+    pub started: f64,
+    pub seconds: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum JobState {
+    Running,
+    Succeeded,
+    Failed,
+    Interrupted,
+}
+
+/// An event that cannot follow those before it.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct IllegalEvent(&'static str);
+
+impl RunState {
+    /// The state after a log's first entry.
+    pub fn begin(entry: Entry, digest: Digest) -> Result<Self, IllegalEvent> {
+        require(entry.seq == 1, "its sequence number is out of order")?;
+        let Event::Started {
+            run_id,
+            contract,
+            artifacts,
+            ..
+        } = entry.event
+        else {
+            return Err(IllegalEvent("the log does not begin with a contract"));
+        };
+        let mut state = Self {
+            id: run_id,
+            spending: Spending::new(&contract.budget),
+            contract: contract.into(),
+            phase: Phase::Active,
+            created_at: entry.at,
+            updated_at: entry.at,
+            seq: 1,
+            log_digest: digest,
+            decisions: Vec::new(),
+            due: BTreeSet::new(),
+            jobs: Vec::new(),
+            running: BTreeSet::new(),
+            artifacts: Vec::new(),
+            notes: Vec::new(),
+            interventions: BTreeSet::new(),
+            pause_requested: false,
+            cancel_requested: false,
+            verdict: None,
+        };
+        state.spending.seconds.used = entry.elapsed;
+        state.check_new(&artifacts)?;
+        state.artifacts = artifacts;
+        Ok(state)
+    }
+
+    /// Folds in the next entry. An illegal one changes nothing.
+    pub fn apply(&mut self, entry: Entry, digest: Digest) -> Result<(), IllegalEvent> {
+        let in_order = entry.seq == self.seq + 1;
+        require(in_order, "its sequence number is out of order")?;
+        self.check(&entry.event)?;
+        self.seq = entry.seq;
+        self.log_digest = digest;
+        self.updated_at = entry.at;
+        self.spending.seconds.used = entry.elapsed;
+        self.fold(entry.event);
+        Ok(())
+    }
+
+    pub fn job(&self, id: JobId) -> Option<&Job> {
+        self.jobs.get(id.0.checked_sub(1)?)
+    }
+
+    pub fn artifact(&self, id: ArtifactId) -> Option<&Artifact> {
+        self.artifacts.get(id.0.checked_sub(1)?)
+    }
+
+    pub fn public_artifacts(&self) -> impl DoubleEndedIterator<Item = &Artifact> {
+        self.artifacts.iter().filter(|it| it.is_public())
+    }
+
+    /// The public artifact with this id, or else the newest with this name.
+    pub fn find_public(&self, id_or_name: &str) -> Option<&Artifact> {
+        let by_id = id_or_name.parse().ok().and_then(|id| self.artifact(id));
+        by_id
+            .filter(|it| it.is_public())
+            .or_else(|| self.public_artifacts().rfind(|it| it.name == id_or_name))
+    }
+
+    /// The newest public artifact of this type.
+    pub fn newest(&self, kind: &str) -> Option<&Artifact> {
+        self.public_artifacts().rfind(|it| it.kind == kind)
+    }
+
+    pub fn next_job(&self) -> JobId {
+        JobId(self.jobs.len() + 1)
+    }
+
+    fn check(&self, event: &Event) -> Result<(), IllegalEvent> {
+        require(self.phase != Phase::Ended, "the run had ended")?;
+        let at_work = self.phase == Phase::Active && self.verdict.is_none();
+        let idle = self.running.is_empty();
+        let is_due = |call| require(at_work && self.due.contains(call), "no such call was due");
+        let is_running = |job| require(self.running.contains(job), "no such job was running");
+        match event {
+            Event::Started { .. } => Err(IllegalEvent("a run has one contract")),
+            Event::Decided { .. } | Event::Asked { .. } => {
+                require(at_work && idle, "no decision was due")
+            }
+            Event::CallRefused { call, .. } => is_due(call),
+            Event::JobStarted {
+                job,
+                call,
+                artifacts,
+                ..
+            } => {
+                is_due(call)?;
+                require(*job == self.next_job(), "its job id is out of order")?;
+                let known = artifacts.values().all(|&id| self.artifact(id).is_some());
+                require(known, "it grants an artifact that does not exist")?;
+                let leased = self.contract.lease(&self.due_call(*call).capability);
+                require(leased.is_some(), "its capability is not in the contract")
+            }
+            Event::JobSucceeded { job, artifacts, .. } => {
+                is_running(job).and_then(|()| self.check_new(artifacts))
+            }
+            Event::JobFailed { job, .. } | Event::JobInterrupted { job } => is_running(job),
+            Event::Intervened { id, .. } => {
+                require(!self.interventions.contains(id), "it was applied before")
+            }
+            Event::Paused { .. } => require(idle, "a job was still running"),
+            Event::Resumed { .. } | Event::Repaired { .. } => Ok(()),
+            Event::Judged { .. } => require(idle && self.verdict.is_none(), "no verdict was due"),
+            Event::Ended { artifacts } => {
+                require(self.verdict.is_some(), "the run had no verdict")?;
+                self.check_new(artifacts)
+            }
+        }
+    }
+
+    fn check_new(&self, artifacts: &[Artifact]) -> Result<(), IllegalEvent> {
+        let mut numbered = artifacts.iter().zip(self.artifacts.len() + 1..);
+        let in_order = numbered
+            .all(|(new, n)| new.id.0 == n && new.inputs.iter().all(|input| *input < new.id));
+        require(in_order, "its artifact ids are out of order")
+    }
+
+    /// Takes an event that `check` has passed, so its ids are in range.
+    fn fold(&mut self, event: Event) {
+        match event {
+            Event::Started { .. } | Event::Repaired { .. } => {}
+            Event::Decided { reason, calls } => {
+                self.due = (0..calls.len()).collect();
+                self.decisions.push(Decision {
+                    reason,
+                    calls,
+                    problems: Vec::new(),
+                });
+            }
+            Event::CallRefused { call, problem } => {
+                self.due.remove(&call);
+                self.note_problem(problem);
+            }
+            Event::JobStarted {
+                job,
+                call,
+                artifacts,
+                handle,
+            } => self.start_job(job, call, artifacts, handle),
+            Event::JobSucceeded {
+                job,
+                outputs,
+                metrics,
+                artifacts,
+            } => {
+                let evaluated = self.contract.is_evaluator(&self.jobs[job.0 - 1].capability);
+                self.spending.evaluations.used += u32::from(evaluated);
+                let job = self.end_job(job, JobState::Succeeded);
+                job.outputs = outputs;
+                job.metrics = metrics;
+                let public = artifacts.iter().filter(|it| it.is_public());
+                job.artifacts = public.map(|it| it.id).collect();
+                self.artifacts.extend(artifacts);
+            }
+            Event::JobFailed { job, problem } => {
+                self.end_job(job, JobState::Failed).problem = Some(problem.clone());
+                self.note_problem(problem);
+            }
+            Event::JobInterrupted { job } => {
+                let call = self.end_job(job, JobState::Interrupted).call;
+                self.due.insert(call);
+            }
+            Event::Asked { question } => self.phase = Phase::Waiting { question },
+            Event::Intervened { id, intervention } => {
+                self.interventions.insert(id);
+                self.intervene(intervention);
+            }
+            Event::Paused { cause } => self.phase = Phase::Paused { cause },
+            Event::Resumed { .. } => {
+                self.pause_requested = false;
+                self.phase = Phase::Active;
+            }
+            Event::Judged { verdict } => self.verdict = Some(*verdict),
+            Event::Ended { artifacts } => {
+                self.artifacts.extend(artifacts);
+                self.phase = Phase::Ended;
+            }
+        }
+    }
+
+    fn intervene(&mut self, intervention: Intervention) {
+        match intervention {
+            Intervention::Pause => self.pause_requested = true,
+            Intervention::Cancel => self.cancel_requested = true,
+            Intervention::Note { text } => self.notes.push(text),
+            Intervention::Answer { text } => {
+                self.notes.push(text);
+                if matches!(self.phase, Phase::Waiting { .. }) {
+                    self.phase = Phase::Paused { cause: None };
+                }
+            }
+            Intervention::Extend { by } => self.spending.extend(&by),
+        }
+    }
+
+    /// One of the calls in [`Self::due`].
+    pub fn due_call(&self, call: usize) -> &Call {
+        &self.decisions[self.decisions.len() - 1].calls[call]
+    }
+
+    fn start_job(
+        &mut self,
+        id: JobId,
+        call: usize,
+        artifact_inputs: BTreeMap<String, ArtifactId>,
+        handle: JobHandle,
+    ) {
+        let made = self.due_call(call);
+        self.jobs.push(Job {
+            id,
+            capability: made.capability.clone(),
+            decision: self.decisions.len() - 1,
+            call,
+            state: JobState::Running,
+            handle,
+            inputs: made.inputs.clone(),
+            artifact_inputs,
+            outputs: Fields::new(),
+            metrics: Metrics::new(),
+            artifacts: Vec::new(),
+            problem: None,
+            started: self.spending.seconds.used,
+            seconds: None,
+        });
+        self.due.remove(&call);
+        self.running.insert(id);
+        self.spending.steps.used += 1;
+    }
+
+    fn end_job(&mut self, id: JobId, state: JobState) -> &mut Job {
+        self.running.remove(&id);
+        let job = &mut self.jobs[id.0 - 1];
+        job.state = state;
+        job.seconds = Some(self.spending.seconds.used - job.started);
+        job
+    }
+
+    fn note_problem(&mut self, problem: Problem) {
+        if let Some(decision) = self.decisions.last_mut() {
+            decision.problems.push(problem);
+        }
+    }
+}
+
+fn require(holds: bool, otherwise: &'static str) -> Result<(), IllegalEvent> {
+    holds.then_some(()).ok_or(IllegalEvent(otherwise))
+}

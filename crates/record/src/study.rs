@@ -1,0 +1,181 @@
+//! A study as a person asks for it: the study file, the flags of `ask`, the body of `POST /runs`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Fields, Limits, Permissions, Visibility};
+
+/// Nothing is required; leasing fills in the rest.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Study {
+    pub goal: String,
+    pub plugins: Vec<String>,
+    /// Left empty, they are leased from the goal or the plan.
+    pub capabilities: Vec<String>,
+    /// Capability name to plugin id.
+    pub providers: BTreeMap<String, String>,
+    #[serde(deserialize_with = "paths_or_sources")]
+    pub inputs: BTreeMap<String, InputSource>,
+    pub target: Option<String>,
+    pub features: Vec<String>,
+    pub ignore: Vec<String>,
+    /// The column with the target's error bars, or `none`.
+    pub uncertainty: Option<String>,
+    /// Cells that mean "no value", besides the empty cell, NA and the like.
+    pub missing: Vec<CellText>,
+    /// Values that look like a code for "no value" but are real.
+    pub not_missing: Vec<CellText>,
+    pub sheet: Option<String>,
+    pub decimal: Option<DecimalMark>,
+    /// Fit this, instead of searching.
+    pub formula: Option<String>,
+    /// Starting values for the formula's parameters; they are found if left out.
+    pub start: BTreeMap<String, f64>,
+    pub holdout: HoldoutRequest,
+    pub acceptance: Vec<Goal>,
+    pub budget: Limits,
+    pub permissions: Permissions,
+    pub seed: u64,
+    pub reasoner: ReasonerSpec,
+}
+
+/// Where an input comes from: a file, or an earlier upload.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct InputSource {
+    #[schema(value_type = Option<String>)]
+    pub path: Option<PathBuf>,
+    pub attachment: Option<String>,
+    pub visibility: Visibility,
+}
+
+/// A cell as a person names it: `-9.99` or `"n.d."`.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct CellText(pub String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DecimalMark {
+    Point,
+    Comma,
+}
+
+/// At most one of `group_by`, `order_by` and `input`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct HoldoutRequest {
+    pub share: Option<f64>,
+    pub group_by: Option<String>,
+    pub order_by: Option<String>,
+    pub input: Option<String>,
+}
+
+/// A threshold on a metric, before it is bound to a capability.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Goal {
+    pub metric: String,
+    pub at_least: Option<f64>,
+    pub at_most: Option<f64>,
+    /// Needed only where several leased capabilities report the metric.
+    pub capability: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ReasonerSpec {
+    pub provider: ReasonerKind,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ReasonerKind {
+    #[default]
+    Auto,
+    Plan,
+}
+
+/// One step of a fixed plan.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    pub capability: String,
+    #[serde(default, skip_serializing_if = "Fields::is_empty")]
+    #[schema(value_type = HashMap<String, Value>)]
+    pub inputs: Fields,
+    /// Input name to an artifact's id, or to its name for the newest of that name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub artifacts: BTreeMap<String, String>,
+    /// One job for each point of this grid of inputs.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sweep: BTreeMap<String, Vec<serde_json::Value>>,
+}
+
+impl Step {
+    /// How many jobs the step makes.
+    pub fn jobs(&self) -> usize {
+        let sizes = self.sweep.values().map(Vec::len);
+        sizes.fold(1, usize::saturating_mul)
+    }
+}
+
+impl InputSource {
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self {
+            path: Some(path.into()),
+            ..Self::default()
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for CellText {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match serde_json::Value::deserialize(deserializer)? {
+            serde_json::Value::String(text) => Ok(Self(text)),
+            serde_json::Value::Number(number) => Ok(Self(number.to_string())),
+            _ => Err(de::Error::custom("expected a number or text")),
+        }
+    }
+}
+
+/// Reads `name: path` and `name: {…}` alike. An untagged enum would hide which key is wrong.
+fn paths_or_sources<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, InputSource>, D::Error> {
+    struct Either(InputSource);
+    struct EitherVisitor;
+
+    impl<'de> Visitor<'de> for EitherVisitor {
+        type Value = InputSource;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("a path, or a map with `path` and `visibility`")
+        }
+
+        fn visit_str<E: de::Error>(self, path: &str) -> Result<InputSource, E> {
+            Ok(InputSource::file(path))
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<InputSource, A::Error> {
+            InputSource::deserialize(MapAccessDeserializer::new(map))
+        }
+    }
+
+    impl<'de> Deserialize<'de> for Either {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            deserializer.deserialize_any(EitherVisitor).map(Self)
+        }
+    }
+
+    let sources = BTreeMap::<String, Either>::deserialize(deserializer)?;
+    Ok(sources.into_iter().map(|(k, v)| (k, v.0)).collect())
+}

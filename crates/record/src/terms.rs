@@ -1,0 +1,149 @@
+//! The contract in plain words, the same in the preview, the terminal and the report.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::narration::amounts;
+use crate::{Contract, Holdout, Limits, ReasonerKind, TableStudy, Visibility, count};
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Term {
+    pub title: String,
+    /// Plain text, never markup.
+    pub lines: Vec<String>,
+}
+
+impl Contract {
+    pub fn terms(&self) -> Vec<Term> {
+        let table = self.table.as_ref();
+        let terms = [
+            ("Data", self.data_terms()),
+            ("Columns", table.map(columns).unwrap_or_default()),
+            ("Left out", table.map(left_out).unwrap_or_default()),
+            ("Sealed", table.map(sealing).unwrap_or_default()),
+            ("Success", self.success_terms()),
+            ("Capabilities", self.capability_terms()),
+            ("Reasoner", vec![self.reasoner_term()]),
+            ("Budget", vec![self.budget_term()]),
+            ("Permissions", self.permission_terms()),
+        ];
+        let present = terms.into_iter().filter(|(_, lines)| !lines.is_empty());
+        let term = |(title, lines): (&str, _)| Term {
+            title: title.to_owned(),
+            lines,
+        };
+        present.map(term).collect()
+    }
+
+    fn data_terms(&self) -> Vec<String> {
+        let files = self.inputs.iter().map(|input| match input.visibility {
+            Visibility::Public => input.file_name.clone(),
+            Visibility::EvaluatorPrivate => format!("{}, kept private", input.file_name),
+        });
+        let notes = self.table.iter().flat_map(|table| table.notes.clone());
+        files.chain(notes).collect()
+    }
+
+    fn success_terms(&self) -> Vec<String> {
+        if self.acceptance.is_empty() {
+            return vec!["Every step finishes. Nothing is independently scored.".to_owned()];
+        }
+        let rows = self.table.as_ref().map_or("", |_| " on sealed rows");
+        let criteria = self.acceptance.iter();
+        criteria
+            .map(|it| format!("{it}{rows}, as measured by {}", it.capability))
+            .collect()
+    }
+
+    fn capability_terms(&self) -> Vec<String> {
+        let leases = self.capabilities.iter();
+        leases
+            .map(|it| format!("{} from {} {}", it.name, it.provider, it.version))
+            .collect()
+    }
+
+    fn reasoner_term(&self) -> String {
+        let how = match self.reasoner.provider {
+            ReasonerKind::Auto => "Built-in rules".to_owned(),
+            ReasonerKind::Plan => format!("A plan of {}", count(self.reasoner.steps.len(), "step")),
+        };
+        format!("{how}, seed {}. Nothing is sent to a model.", self.seed)
+    }
+
+    fn budget_term(&self) -> String {
+        let evaluates = self
+            .capabilities
+            .iter()
+            .any(|it| self.is_evaluator(&it.name));
+        amounts(&Limits {
+            steps: Some(self.budget.steps),
+            seconds: Some(self.budget.seconds),
+            evaluations: evaluates.then_some(self.budget.evaluations),
+            tokens: self.budget.tokens,
+            cost_usd: self.budget.cost_usd,
+        })
+    }
+
+    fn permission_terms(&self) -> Vec<String> {
+        let allowed = &self.permissions;
+        let flags = [
+            (allowed.publish_plugins, "May publish a reusable plugin"),
+            (allowed.network, "Code may use the network"),
+            (allowed.unconfined_code, "Code may run unconfined"),
+        ];
+        let flags = flags.iter().filter(|it| it.0).map(|it| it.1.to_owned());
+        let paths = allowed.read_paths.iter();
+        flags
+            .chain(paths.map(|path| format!("Code may read {path}")))
+            .collect()
+    }
+}
+
+fn columns(table: &TableStudy) -> Vec<String> {
+    let features: Vec<&str> = table.features.iter().map(|it| &*it.label).collect();
+    let relation = format!("{} from {}", table.target.label, features.join(", "));
+    let weights = table.uncertainty.iter();
+    let weights = weights.map(|it| format!("Weighted by the error bars in {}", it.label));
+    let formula = table.formula.iter().map(|it| format!("Your formula: {it}"));
+    [relation]
+        .into_iter()
+        .chain(weights)
+        .chain(formula)
+        .collect()
+}
+
+fn left_out(table: &TableStudy) -> Vec<String> {
+    let columns = table.left_out_columns.iter();
+    let columns = columns.map(|it| format!("Column {}: {}", it.column, it.reason));
+    let rows = table.left_out_rows.iter().map(|it| {
+        let lines: Vec<String> = it.lines.iter().map(usize::to_string).collect();
+        let word = if it.count == 1 { "line" } else { "lines" };
+        let more = if it.count > lines.len() { ", …" } else { "" };
+        let (rows, lines) = (count(it.count, "row"), lines.join(", "));
+        format!("{rows}: {} ({word} {lines}{more})", it.reason)
+    });
+    columns.chain(rows).collect()
+}
+
+fn sealing(table: &TableStudy) -> Vec<String> {
+    let (sealed, working) = (table.rows.sealed, table.rows.working);
+    let share = format!("{sealed} of {} rows", sealed + working);
+    let how = match &table.holdout {
+        Holdout::Random => format!("{share}, chosen at random"),
+        Holdout::Group { column } => format!("{share}, in whole groups by {column}"),
+        Holdout::Order { column } => format!("The last {share}, in order of {column}"),
+        Holdout::File { input } => format!("The {sealed} rows of {input}; {working} are fitted"),
+        Holdout::CrossValidation { folds, group_by } => {
+            let by = group_by.as_ref().map(|column| format!(" by {column}"));
+            format!(
+                "Each of {folds} folds{} in turn, with the whole fit repeated on the rest. \
+                 The final formula is then fitted on all {working} rows.",
+                by.unwrap_or_default()
+            )
+        }
+    };
+    let caution = table.is_provisional().then(|| {
+        "One holdout of so few rows is partly luck, so the verdict is provisional.".to_owned()
+    });
+    [how].into_iter().chain(caution).collect()
+}

@@ -1,0 +1,116 @@
+//! Artifacts' bytes: named by their digest, streamed, and checked on every read.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use sa_record::{Artifact, Clearance, Code, Digest, Problem, Visibility};
+use sha2::{Digest as _, Sha256};
+
+use crate::disk::{OrProblem, if_present};
+use crate::{Disk, RunFolder};
+
+/// The identity of some content.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Blob {
+    pub sha256: Digest,
+    pub size: u64,
+}
+
+impl Blob {
+    /// Reads `content` to its end.
+    pub fn of(content: &mut dyn Read) -> io::Result<Self> {
+        Self::copying(content, &mut io::sink())
+    }
+
+    fn copying(from: &mut dyn Read, to: &mut dyn Write) -> io::Result<Self> {
+        let mut from = BufReader::with_capacity(1 << 18, from);
+        let (mut hasher, mut size) = (Sha256::new(), 0);
+        while let chunk @ [_, ..] = from.fill_buf()? {
+            hasher.update(chunk);
+            to.write_all(chunk)?;
+            let length = chunk.len();
+            size += length as u64;
+            from.consume(length);
+        }
+        let sha256 = Digest(hasher.finalize().into());
+        Ok(Self { sha256, size })
+    }
+
+    /// Stores `content` in `folder`, durably, under its digest.
+    pub(crate) fn store(
+        disk: &(dyn Disk + 'static),
+        folder: &Path,
+        content: &mut dyn Read,
+    ) -> Result<Self, Problem> {
+        disk.publish(folder, |file| {
+            let blob = Self::copying(content, file).or_cannot("store a file in", folder)?;
+            Ok((folder.join(blob.sha256.to_string()), blob))
+        })
+    }
+}
+
+impl RunFolder {
+    /// Stores content for an artifact that a later event will name.
+    pub fn put(&self, visibility: Visibility, content: &mut dyn Read) -> Result<Blob, Problem> {
+        Blob::store(&*self.disk, &self.blob_dir(visibility), content)
+    }
+
+    pub fn read(&self, artifact: &Artifact, clearance: Clearance) -> Result<Vec<u8>, Problem> {
+        let mut bytes = Vec::with_capacity(artifact.size.min(1 << 30) as usize);
+        self.copy_checked(permit(artifact, clearance)?, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Opens an artifact that has just been checked, so that no wrong byte is ever passed on.
+    pub fn open(&self, artifact: &Artifact, clearance: Clearance) -> Result<File, Problem> {
+        let mut file = self.copy_checked(permit(artifact, clearance)?, &mut io::sink())?;
+        file.rewind().or_cannot("read", &self.blob_path(artifact))?;
+        Ok(file)
+    }
+
+    /// Checks an artifact against its digest, showing nothing of it.
+    pub fn check(&self, artifact: &Artifact) -> Result<(), Problem> {
+        self.copy_checked(artifact, &mut io::sink()).map(drop)
+    }
+
+    fn copy_checked(&self, artifact: &Artifact, to: &mut dyn Write) -> Result<File, Problem> {
+        let path = self.blob_path(artifact);
+        let damaged = |how: &str| {
+            let place = path.strip_prefix(&self.root).unwrap_or(&path).display();
+            self.damaged(format_args!("artifact {} ({place}) {how}", artifact.id))
+        };
+        let file = if_present(File::open(&path)).or_cannot("read", &path)?;
+        let mut file = file.ok_or_else(|| damaged("is missing"))?;
+        let mut bounded = (&mut file).take(artifact.size.saturating_add(1));
+        let found = Blob::copying(&mut bounded, to).or_cannot("read", &path)?;
+        if (found.sha256, found.size) != (artifact.sha256, artifact.size) {
+            return Err(damaged("does not match its digest"));
+        }
+        Ok(file)
+    }
+
+    fn blob_dir(&self, visibility: Visibility) -> PathBuf {
+        let artifacts = self.root.join("artifacts");
+        match visibility {
+            Visibility::Public => artifacts,
+            Visibility::EvaluatorPrivate => artifacts.join("private"),
+        }
+    }
+
+    pub(crate) fn blob_path(&self, artifact: &Artifact) -> PathBuf {
+        let folder = self.blob_dir(artifact.visibility);
+        folder.join(artifact.sha256.to_string())
+    }
+}
+
+fn permit(artifact: &Artifact, clearance: Clearance) -> Result<&Artifact, Problem> {
+    clearance
+        .covers(artifact)
+        .then_some(artifact)
+        .ok_or_else(|| {
+            let message = format!("Artifact {} is private.", artifact.id);
+            let hint = "Only a trusted evaluator may read it.";
+            Problem::new(Code::Unauthorised, message, hint)
+        })
+}

@@ -1,0 +1,163 @@
+//! Every write that matters goes through [`Disk`], so that a test can cut the power anywhere.
+
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use sa_record::{Code, Problem};
+
+pub trait Disk: Send + Sync {
+    /// Creates a file that must not exist yet.
+    fn create(&self, path: &Path) -> io::Result<Box<dyn DiskFile>>;
+    /// Cuts a file to `keep` bytes and opens it for writing there.
+    fn reopen(&self, path: &Path, keep: u64) -> io::Result<Box<dyn DiskFile>>;
+    /// Creates one folder, for its owner alone.
+    fn create_dir(&self, path: &Path) -> io::Result<()>;
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
+    /// Removes a file, or a folder with all in it.
+    fn remove(&self, path: &Path) -> io::Result<()>;
+    /// Makes the names in a folder durable.
+    fn sync_dir(&self, path: &Path) -> io::Result<()>;
+}
+
+pub trait DiskFile: Write + Send {
+    fn sync(&mut self) -> io::Result<()>;
+}
+
+pub struct OsDisk;
+
+/// Turns an I/O error into a problem that says what was being done to which file.
+pub trait OrProblem<T> {
+    fn or_cannot(self, verb: &str, path: &Path) -> Result<T, Problem>;
+}
+
+impl<T> OrProblem<T> for io::Result<T> {
+    fn or_cannot(self, verb: &str, path: &Path) -> Result<T, Problem> {
+        self.map_err(|error| {
+            let hint = match error.kind() {
+                ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
+                    "Make room on the disk, then try again. Nothing recorded is lost."
+                }
+                ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
+                    "Check the permissions of the file and its folder."
+                }
+                _ => "Check that the disk is mounted and that a synced file is available offline.",
+            };
+            let message = format!("Cannot {verb} {}: {error}.", path.display());
+            Problem::new(Code::Storage, message, hint)
+        })
+    }
+}
+
+impl dyn Disk {
+    /// Creates a folder and any missing above it, durably.
+    pub(crate) fn ensure_dir(&self, path: &Path) -> Result<(), Problem> {
+        let Some(parent) = path.parent().filter(|_| !path.is_dir()) else {
+            return Ok(());
+        };
+        self.ensure_dir(parent)?;
+        match self.create_dir(path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists && path.is_dir() => Ok(()),
+            created => created,
+        }
+        .and_then(|()| self.sync_dir(parent))
+        .or_cannot("create", path)
+    }
+
+    /// Puts a whole file at `path`, or leaves what was there.
+    pub(crate) fn replace(&self, path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+        let folder = path.parent().unwrap_or(path);
+        let write = |file: &mut dyn Write| {
+            file.write_all(bytes).or_cannot("write", path)?;
+            Ok((path.to_owned(), ()))
+        };
+        self.publish(folder, write)
+    }
+
+    /// Writes a temporary file in `folder`, syncs it, and gives it the name that `write` returns.
+    pub(crate) fn publish<T>(
+        &self,
+        folder: &Path,
+        write: impl FnOnce(&mut dyn Write) -> Result<(PathBuf, T), Problem>,
+    ) -> Result<T, Problem> {
+        self.ensure_dir(folder)?;
+        let temporary = folder.join(format!(".{:016x}.tmp", rand::random::<u64>()));
+        let attempt = || {
+            let mut file = self.create(&temporary).or_cannot("write in", folder)?;
+            let (path, value) = write(&mut file)?;
+            file.sync().or_cannot("write", &path)?;
+            drop(file);
+            self.rename(&temporary, &path)
+                .and_then(|()| self.sync_dir(folder))
+                .or_cannot("write", &path)?;
+            Ok(value)
+        };
+        attempt().inspect_err(|_| drop(self.remove(&temporary)))
+    }
+}
+
+impl Disk for OsDisk {
+    fn create(&self, path: &Path) -> io::Result<Box<dyn DiskFile>> {
+        Ok(Box::new(File::create_new(path)?))
+    }
+
+    fn reopen(&self, path: &Path, keep: u64) -> io::Result<Box<dyn DiskFile>> {
+        let mut file = OpenOptions::new().write(true).open(path)?;
+        file.set_len(keep)?;
+        file.seek(SeekFrom::Start(keep))?;
+        Ok(Box::new(file))
+    }
+
+    fn create_dir(&self, path: &Path) -> io::Result<()> {
+        let builder = &mut DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
+        builder.create(path)
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::rename(from, to)
+    }
+
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        if path.symlink_metadata()?.is_dir() {
+            fs::remove_dir_all(path)
+        } else {
+            fs::remove_file(path)
+        }
+    }
+
+    fn sync_dir(&self, path: &Path) -> io::Result<()> {
+        // Windows cannot sync a folder; NTFS journals its names.
+        if cfg!(windows) {
+            return Ok(());
+        }
+        File::open(path)?.sync_all()
+    }
+}
+
+impl DiskFile for File {
+    fn sync(&mut self) -> io::Result<()> {
+        self.sync_data()
+    }
+}
+
+/// `None` where the file or folder does not exist.
+pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// The names in a folder, sorted; none if there is no such folder.
+pub(crate) fn names_in(folder: &Path) -> Result<Vec<String>, Problem> {
+    let mut names = Vec::new();
+    let entries = if_present(fs::read_dir(folder)).or_cannot("list", folder)?;
+    for entry in entries.into_iter().flatten() {
+        let name = entry.or_cannot("list", folder)?.file_name();
+        names.extend(name.into_string());
+    }
+    names.sort();
+    Ok(names)
+}

@@ -1,0 +1,67 @@
+//! OS file locks: they vanish with the process that holds them.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io;
+use std::path::Path;
+use std::thread;
+use std::time::Duration;
+
+use sa_record::Problem;
+
+use crate::disk::{OrProblem, if_present};
+
+pub(crate) struct Lock(File);
+
+impl Lock {
+    /// Waits for any exclusive holder.
+    pub fn shared(path: &Path) -> Result<Self, Problem> {
+        let file = open(path)?;
+        file.lock_shared().or_cannot("lock", path)?;
+        Ok(Self(file))
+    }
+
+    /// `None` if another writer has it. A reader's look, which is shared and brief, is waited out.
+    pub fn writer(path: &Path) -> Result<Option<Self>, Problem> {
+        let file = open(path)?;
+        let attempt = || {
+            while !acquired(file.try_lock())? {
+                if !acquired(file.try_lock_shared())? {
+                    return Ok(false);
+                }
+                file.unlock()?;
+                thread::sleep(Duration::from_micros(rand::random_range(50..500)));
+            }
+            Ok(true)
+        };
+        Ok(attempt().or_cannot("lock", path)?.then(|| Self(file)))
+    }
+
+    pub fn has_writer(path: &Path) -> Result<bool, Problem> {
+        let Some(file) = if_present(File::open(path)).or_cannot("read", path)? else {
+            return Ok(false);
+        };
+        let look = Self(file);
+        Ok(!acquired(look.0.try_lock_shared()).or_cannot("lock", path)?)
+    }
+}
+
+impl Drop for Lock {
+    /// Closing alone would leave it held by a child that has forked but not yet started.
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
+}
+
+fn open(path: &Path) -> Result<File, Problem> {
+    let mut options = OpenOptions::new();
+    let options = options.read(true).write(true).create(true);
+    options.truncate(false).open(path).or_cannot("lock", path)
+}
+
+fn acquired(attempt: Result<(), TryLockError>) -> io::Result<bool> {
+    match attempt {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
