@@ -1,0 +1,231 @@
+//! What the run came to: the verdict, the score behind it, and how far it can be trusted.
+
+use sa_record::{Check, Finding, Holdout, Outcome, TableStudy, Verdict, count, names};
+
+use super::Subject;
+use super::document::{Block, Line, Span, Tone, code, led_by, message, plain};
+use super::numbers::{number, printed, range, share};
+
+const MOST_METRICS: usize = 40;
+/// Below this many sealed rows, a bootstrap interval tends to be too narrow.
+const FEW_SEALED_ROWS: f64 = 20.0;
+
+/// The evaluators' metrics: name, title, and whether it is a score out of 1.
+const MEASURES: [(&str, &str, bool); 6] = [
+    (names::R2, "R²", true),
+    ("rmse", "Root mean square error", false),
+    ("mae", "Mean absolute error", false),
+    ("chi2_per_row", "χ² per row", false),
+    (names::BALANCED_ACCURACY, "Balanced accuracy", true),
+    ("accuracy", "Accuracy", true),
+];
+
+pub fn verdict(subject: &Subject) -> Block {
+    let Some(verdict) = &subject.run.verdict else {
+        return Block::Verdict {
+            tone: Tone::Neutral,
+            headline: "Interim report, not a verdict".to_owned(),
+            lines: vec![plain("The run had not ended when this was written.")],
+        };
+    };
+    let mut lines = Vec::new();
+    if let Some(problem) = &verdict.problem {
+        lines.push([led_by("Cause:", ""), message(&problem.message)].concat());
+        lines.push([led_by("What to do:", ""), message(&problem.hint)].concat());
+    }
+    if let Some(finding) = verdict.finding {
+        let structure = subject.law.and_then(|law| law.structure.as_ref());
+        let structure = structure.filter(|_| finding == Finding::Approximation);
+        let detail = structure
+            .map(|it| format!(", namely {it}"))
+            .unwrap_or_default();
+        lines.push(led_by("Finding:", format!("{}{detail}.", finding.phrase())));
+    }
+    lines.extend(verdict.score.checks.iter().map(|it| criterion(subject, it)));
+    if verdict.provisional {
+        let why = "one holdout of so few rows is partly luck. More rows would settle it.";
+        lines.push(led_by("Provisional:", why));
+    }
+    if lines.is_empty() {
+        lines.push(plain(match verdict.outcome {
+            Outcome::Cancelled => "The run was stopped before it had finished.",
+            _ => "The contract set no criterion, so nothing here was put to a test.",
+        }));
+    }
+    Block::Verdict {
+        tone: tone(verdict),
+        headline: verdict.headline().to_owned(),
+        lines,
+    }
+}
+
+pub fn score_heading(subject: &Subject) -> &'static str {
+    match subject.metric("sealed_rows") {
+        Some(_) => "Score on sealed rows",
+        None => "Metrics",
+    }
+}
+
+pub fn score(subject: &Subject) -> Vec<Block> {
+    match (subject.study(), subject.metric("sealed_rows")) {
+        (Some(study), Some(rows)) => sealed_score(subject, study, rows),
+        _ if subject.score.metrics.is_empty() => Vec::new(),
+        _ => {
+            let metrics = subject.score.metrics.iter().take(MOST_METRICS);
+            let rows = metrics.map(|(name, value)| [code(name), plain(number(*value))]);
+            let source = match subject.score.is_scored() {
+                true => "Of the result that came closest to the criteria.",
+                false => "Of the last job that reported any, in its own words.",
+            };
+            let table = Block::table(["Metric", "Value"], rows.collect());
+            vec![table, Block::Aside(plain(source))]
+        }
+    }
+}
+
+pub fn limits(subject: &Subject) -> Vec<Block> {
+    let mut limits = Vec::new();
+    let verdict = subject.run.verdict.as_ref();
+    let domain = subject.law.map_or(&[][..], |law| &law.domain);
+    if !domain.is_empty() {
+        let ranges = domain.iter();
+        let ranges =
+            ranges.map(|it| format!("{} from {}", it.variable.label, range(it.min, it.max)));
+        let ranges = ranges.collect::<Vec<_>>().join("; ");
+        let text = format!("The formula was fitted for {ranges}. Beyond that it is extrapolation.");
+        limits.push(led_by("Range of validity.", text));
+    }
+    if verdict.is_some_and(|it| it.outcome == Outcome::Succeeded && it.score.is_accepted()) {
+        let text = match subject.law {
+            Some(_) => {
+                "The formula predicts rows that it was not fitted on as well as the \
+                contract asked. That does not show a cause, nor rule out other formulas."
+            }
+            None => "The result meets the contract's criteria, and was put to no other test.",
+        };
+        limits.push(led_by("Accepted does not mean true.", text));
+    }
+    if verdict.is_some_and(|it| it.finding == Some(Finding::NoRelation)) {
+        let text = "A relation may be too weak for these rows to show, or of a form that was not \
+            tried.";
+        limits.push(led_by("None found does not mean none exists.", text));
+    }
+    if let Some(rows) = subject
+        .metric("sealed_rows")
+        .filter(|it| *it < FEW_SEALED_ROWS)
+    {
+        let text = format!(
+            "The score rests on {}. It could differ much on new data, even beyond its interval.",
+            count(rows, "row")
+        );
+        limits.push(led_by("Few rows.", text));
+    }
+    if let Some(looks) = verdict.map(|it| it.looks).filter(|looks| *looks > 1) {
+        let text = format!(
+            "This table's sealed rows have been scored {looks} times, by this run and others. \
+             Choosing among those results makes the best look better than it is."
+        );
+        limits.push(led_by("Repeated looks.", text));
+    }
+    if limits.is_empty() {
+        Vec::new()
+    } else {
+        vec![Block::List(limits)]
+    }
+}
+
+fn tone(verdict: &Verdict) -> Tone {
+    match verdict.outcome {
+        Outcome::Succeeded if verdict.score.is_scored() => Tone::Good,
+        Outcome::Failed => Tone::Bad,
+        _ => Tone::Neutral,
+    }
+}
+
+fn criterion(subject: &Subject, check: &Check) -> Line {
+    let criterion = &check.criterion;
+    let measure = MEASURES.iter().find(|it| it.0 == criterion.metric);
+    let title = measure.map_or(&*criterion.metric, |it| it.1);
+    let asked = Span::Code(criterion.to_string());
+    let Some(value) = check.value else {
+        return vec![
+            Span::Strong("Not measured:".into()),
+            Span::Text(" ".into()),
+            asked,
+        ];
+    };
+    let mut shown = if measure.is_some_and(|it| it.2) {
+        share(value)
+    } else {
+        number(value)
+    };
+    // Rounding must not carry a value across its threshold.
+    let reads_as = shown.replace('−', "-").parse().unwrap_or(value);
+    if (criterion.shortfall(reads_as) == 0.0) != check.met {
+        shown = printed(&format!("{value:?}"));
+    }
+    let rows = subject.metric("sealed_rows");
+    let rows = rows.map(|rows| format!(" on {}", count(rows, "sealed row")));
+    let rows = rows.unwrap_or_default();
+    let opening = if check.met { "Met:" } else { "Not met:" };
+    let text = format!("{title} = {shown}{rows}, against the criterion ");
+    [led_by(opening, text), vec![asked], plain(".")].concat()
+}
+
+fn sealed_score(subject: &Subject, study: &TableStudy, rows: f64) -> Vec<Block> {
+    let unit = study.target.unit.as_ref();
+    let row = |&(name, title, is_share): &(&str, &str, bool)| {
+        let show = |name: String| {
+            let unit = unit.filter(|_| name.ends_with("rmse") || name == "mae");
+            let value = subject.metric(&name)?;
+            let value = if is_share {
+                share(value)
+            } else {
+                number(value)
+            };
+            Some(unit.map_or(value.clone(), |unit| format!("{value} {unit}")))
+        };
+        let interval = show(format!("{name}_low")).zip(show(format!("{name}_high")));
+        let interval = interval.map(|(low, high)| format!("{low} to {high}"));
+        let baseline = show(format!("baseline_{name}"));
+        let cells = [
+            Some(title.to_owned()),
+            Some(show(name.to_owned())?),
+            interval,
+            baseline,
+        ];
+        Some(cells.map(|cell| cell.map(plain).unwrap_or_default()))
+    };
+    let header = ["Measure", "Result", "95% interval", "Baseline"];
+    let table = Block::table(header, MEASURES.iter().filter_map(row).collect());
+
+    let rows = count(rows, "row");
+    let how = match study.holdout {
+        Holdout::CrossValidation { folds, .. } => format!(
+            "Each of the {rows} was predicted by a fit that had not seen it: the whole procedure \
+             was repeated with each of {folds} folds sealed in turn."
+        ),
+        _ => format!("Scored on {rows}, sealed before the work began and never used for fitting."),
+    };
+    let looks = subject.run.verdict.as_ref().map(|it| it.looks);
+    let looks = looks.map(|it| format!(" Looks at this table's sealed rows so far: {it}."));
+    let method = match subject.metric("accuracy") {
+        Some(_) => "The baseline always guesses the same class.",
+        None if subject.metric(names::R2).is_none() => {
+            "R² is not defined here: the sealed targets do not vary, or the errors are too large."
+        }
+        None if study.uncertainty.is_some() => {
+            "R² is 1 for perfect predictions, and is weighted by the error bars. The baseline \
+             always predicts the mean of the fitted rows. The interval is a bootstrap over rows."
+        }
+        None => {
+            "R² is 1 for perfect predictions. The baseline always predicts the mean of the fitted \
+             rows. The interval is a bootstrap over rows."
+        }
+    };
+    vec![
+        Block::Paragraph(plain(how + &looks.unwrap_or_default())),
+        table,
+        Block::Aside(plain(method)),
+    ]
+}
