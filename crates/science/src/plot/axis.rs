@@ -115,8 +115,8 @@ impl Axis {
     /// `steps + 1` values from `first` to `last`, evenly spaced as drawn.
     pub fn steps(&self, (first, last): (f64, f64), steps: usize) -> Vec<f64> {
         let between = |share: f64| match self.is_log {
-            true => first * (last / first).powf(share),
-            false => first + share * (last - first),
+            true => first.powf(1.0 - share) * last.powf(share),
+            false => first * (1.0 - share) + last * share,
         };
         let shares = (0..=steps).map(|step| step as f64 / steps as f64);
         shares.map(between).collect()
