@@ -88,6 +88,10 @@ pub fn parameter(name: &str, value: f64, error: Option<f64>) -> Parameter {
     }
 }
 
+pub fn pattern_along(what: &str) -> String {
+    format!("a pattern along {what}")
+}
+
 fn restated(claimed: &Parameter) -> Option<Parameter> {
     let usable = claimed.value.is_finite();
     usable.then(|| parameter(&claimed.name, claimed.value, claimed.error))
@@ -176,9 +180,9 @@ impl Bench<'_> {
         match self.rows.with_data(examine) {
             Residuals::Noise => None,
             Residuals::Structured { along } => Some(match along {
-                Some(name) => format!("a pattern along {}", label(Some(self.study), &name)),
+                Some(name) => pattern_along(label(Some(self.study), &name)),
                 None if too_wide => "more scatter than the error bars allow".to_owned(),
-                None => "a pattern along the predicted values".to_owned(),
+                None => pattern_along("the predicted values"),
             }),
         }
     }

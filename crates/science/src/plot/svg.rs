@@ -170,8 +170,8 @@ impl Canvas<'_> {
         let layers = self.plot.layers.iter();
         let named = layers.filter_map(|(name, layer)| Some(((*name)?, layer)));
         let entries = named.rev().scan(RIGHT, |edge, (name, layer)| {
-            *edge = tenths(*edge - name.chars().count() as f64 * 6.4 - 34.0);
-            Some((*edge + 16.0, name, layer))
+            *edge = tenths(*edge - name.chars().count() as f64 * 6.2 - 44.0);
+            Some((*edge + 27.0, name, layer))
         });
         let y = TOP - 14.0;
         html! {

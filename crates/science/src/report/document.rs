@@ -18,6 +18,8 @@ pub enum Block {
     /// A paragraph of lesser weight: a caption or a method.
     Aside(Line),
     List(Vec<Line>),
+    /// A list of items so short that several fit side by side.
+    Values(Vec<Line>),
     /// LaTeX.
     Equation(String),
     Code {

@@ -6,6 +6,7 @@ use sa_record::{Alternative, Law, TableStudy, Variable, count};
 use super::Subject;
 use super::document::Block;
 use crate::columns::{Observations, Roles};
+use crate::law::pattern_along;
 use crate::plot::{Axis, Layer, Plot, Point, Scale, Series};
 use crate::sample::extent;
 
@@ -80,7 +81,16 @@ fn fit_and_residuals(subject: &Subject) -> Option<[Block; 2]> {
         ),
     };
     fit.layers[0].0 = Some("measured");
-    let residuals = residuals(study, &rows, &predicted, x, fit.x.clone());
+    let mut features = study.features.iter();
+    let patterned = features.find(|it| law.structure == Some(pattern_along(&it.label)));
+    let (x, axis) = match patterned.filter(|it| Some(*it) != feature) {
+        Some(along) => {
+            let x = series(&along.label, rows.feature(&along.name)?);
+            (x, x.axis())
+        }
+        None => (x, fit.x.clone()),
+    };
+    let residuals = residuals(study, &rows, &predicted, x, axis);
 
     let shown = match study.is_cross_validated() {
         true => format!("All {}", count(rows.rows(), "row")),
@@ -92,8 +102,8 @@ fn fit_and_residuals(subject: &Subject) -> Option<[Block; 2]> {
         .map_or("", |_| " Bars are the given errors.");
     let caption = format!("{shown}, {against}.{bars}");
     let reading = match &law.structure {
-        Some(structure) => format!("Measured less predicted. The residuals show {structure}."),
-        None => "Measured less predicted. No pattern was detected.".to_owned(),
+        Some(structure) => format!("Measured minus predicted. The residuals show {structure}."),
+        None => "Measured minus predicted. No pattern was detected.".to_owned(),
     };
     Some([
         figure(subject, "fit.svg", &fit, caption),

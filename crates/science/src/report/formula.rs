@@ -4,9 +4,12 @@ use sa_laws::name_in_latex;
 use sa_record::{Alternative, Law, Outcome, TableStudy, Variable, count};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
-use super::document::{Block, Line, Span, led_by, math, plain};
-use super::numbers::{number, printed, share};
+use super::document::{Block, Line, Span, led_by, math, message, plain};
+use super::numbers::{printed, range, share};
 use super::{Subject, figures};
+
+/// The greatest complexity of a formula that is spelt out in the table of the front.
+const LONGEST_LISTED: usize = 30;
 
 pub fn heading(subject: &Subject) -> &'static str {
     match &subject.run.verdict {
@@ -21,7 +24,7 @@ pub fn formula(subject: &Subject) -> Vec<Block> {
         return Vec::new();
     };
     let mut blocks = vec![Block::Equation(law.best.typeset.latex.clone())];
-    blocks.extend(symbols(law, study));
+    blocks.push(symbols(law, study));
     blocks.extend(parameters(law, study));
     blocks.extend(law.chi2_per_dof.map(|it| chi2(it, law, study)));
     blocks.push(Block::Aside(plain("In Python syntax, at full precision:")));
@@ -40,7 +43,7 @@ pub fn alternatives(subject: &Subject) -> Vec<Block> {
     if !law.rivals.is_empty() {
         let text = "The working rows cannot tell these from the formula above.";
         blocks.push(Block::Paragraph(led_by("Rivals.", text)));
-        blocks.push(table(law, &law.rivals));
+        blocks.push(table(law, &Vec::from_iter(&law.rivals)));
     }
     if law.front.len() > 1 {
         let text = "The best formula found at each complexity, which counts numbers, symbols and \
@@ -50,42 +53,62 @@ pub fn alternatives(subject: &Subject) -> Vec<Block> {
             text,
         )));
         blocks.extend(figures::front(subject, law));
-        blocks.push(table(law, &law.front));
+        let is_listed = |it: &&Alternative| is_short(it) || it.formula == law.best.formula;
+        let listed: Vec<_> = law.front.iter().filter(is_listed).collect();
+        blocks.push(table(law, &listed));
+        if listed.len() < law.front.len() {
+            blocks.push(Block::Aside(message(
+                "The longer formulas are in `formula.json`.",
+            )));
+        }
     }
     blocks
 }
 
-/// Says what each symbol stands for, unless each is just its column's name.
-fn symbols(law: &Law, study: &TableStudy) -> Option<Block> {
-    let features = law.domain.iter().map(|it| &it.variable);
-    let variables: Vec<&Variable> = [&study.target].into_iter().chain(features).collect();
-    let is_bare = |it: &&Variable| it.label == it.name && it.unit.is_none();
-    let row = |it: &&Variable| {
-        let unit = it.unit.as_ref().map(plain).unwrap_or_default();
-        [math(name_in_latex(&it.name)), plain(&it.label), unit]
+fn symbols(law: &Law, study: &TableStudy) -> Block {
+    let row = |variable: &Variable, fitted: Line| {
+        let unit = variable.unit.as_ref().map(plain).unwrap_or_default();
+        [
+            math(name_in_latex(&variable.name)),
+            plain(&variable.label),
+            unit,
+            fitted,
+        ]
     };
-    let rows = variables.iter().map(row).collect();
-    (!variables.iter().all(is_bare)).then(|| Block::table(["Symbol", "Column", "Unit"], rows))
+    let features = law.domain.iter();
+    let features = features.map(|it| row(&it.variable, plain(range(it.min, it.max))));
+    let rows = [row(&study.target, Line::new())]
+        .into_iter()
+        .chain(features);
+    Block::table(["Symbol", "Column", "Unit", "Range fitted"], rows.collect())
 }
 
 fn parameters(law: &Law, study: &TableStudy) -> Vec<Block> {
     if law.parameters.is_empty() {
         return Vec::new();
     }
-    let rows = law.parameters.iter();
-    let rows = rows.map(|it| [math(name_in_latex(&it.name)), plain(printed(&it.text))]);
-    let template = law.template.iter().map(|it| {
-        let parts = [plain("The parameters of "), math(&it.latex), plain(" are:")];
-        Block::Paragraph(parts.concat())
-    });
+    let template = law
+        .template
+        .iter()
+        .map(|it| Block::Paragraph([plain("Fitted as "), math(&it.latex)].concat()));
     let source = match study.uncertainty {
         Some(_) => "follow from the error bars",
         None => "are estimated from the scatter about the fit",
     };
-    let method = format!("The errors {source}, and take the formula's form as given.");
-    let table = Block::table(["Parameter", "Value ± standard error"], rows.collect());
+    let method = format!(
+        "Each ± is one standard error. They {source}, and take the formula's form as given."
+    );
+    let method = Block::Aside(plain(method));
+    let values = law.parameters.iter();
+    let values = values.map(|it| {
+        [
+            math(name_in_latex(&it.name)),
+            plain(format!(" = {}", printed(&it.text))),
+        ]
+        .concat()
+    });
     template
-        .chain([table, Block::Aside(plain(method))])
+        .chain([Block::Values(values.collect()), method])
         .collect()
 }
 
@@ -106,14 +129,21 @@ fn chi2(per_dof: f64, law: &Law, study: &TableStudy) -> Block {
     Block::Paragraph(led_by(&format!("χ²/dof = {}", printed(&value)), text))
 }
 
-fn table(law: &Law, formulas: &[Alternative]) -> Block {
-    let row = |it: &Alternative| -> [Line; 4] {
-        let chosen = (it.formula == law.best.formula).then(|| Span::Strong("chosen".to_owned()));
+fn is_short(formula: &Alternative) -> bool {
+    formula.complexity <= LONGEST_LISTED
+}
+
+fn table(law: &Law, formulas: &[&Alternative]) -> Block {
+    let row = |it: &&Alternative| -> [Line; 4] {
+        let is_chosen = it.formula == law.best.formula;
         [
-            math(&it.typeset.latex),
-            plain(number(it.complexity as f64)),
+            match is_chosen && !is_short(it) {
+                true => plain("The formula above"),
+                false => math(&it.typeset.latex),
+            },
+            plain(it.complexity),
             plain(it.working_r2.map_or("undefined".to_owned(), share)),
-            chosen.into_iter().collect(),
+            Vec::from_iter(is_chosen.then(|| Span::Strong("chosen".to_owned()))),
         ]
     };
     let header = ["Formula", "Complexity", "Working R²", ""];

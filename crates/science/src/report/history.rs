@@ -44,14 +44,14 @@ pub fn digests(run: &RunState) -> Vec<Block> {
         .collect();
     let artifacts = run.public_artifacts().take(LISTED);
     digests.extend(artifacts.map(|it| (format!("{} ({})", it.name, it.id), it.sha256)));
-    let moment = run.verdict.as_ref().map_or("", |_| ", the verdict");
-    digests.push((format!("Log to event {}{moment}", run.seq), run.log_digest));
+    let moment = run.verdict.as_ref().map_or("that one", |_| "the verdict");
+    digests.push((format!("Log to event {}", run.seq), run.log_digest));
 
     let unlisted = run.public_artifacts().count().saturating_sub(LISTED);
     let unlisted =
         (unlisted > 0).then(|| format!(" The record holds {}.", count(unlisted, "more artifact")));
     let note = format!(
-        "Digests are SHA-256. The log's covers every event up to that one, so whoever keeps this \
+        "Digests are SHA-256. The log's covers every event up to {moment}, so whoever keeps this \
          report can tell if the record is changed later.{}",
         unlisted.unwrap_or_default()
     );

@@ -49,7 +49,10 @@ fn block(block: &Block) -> Markup {
             Block::Paragraph(text) => p { (line(text)) },
             Block::Aside(text) => p.aside { (line(text)) },
             Block::List(items) => ul { @for item in items { li { (line(item)) } } },
-            Block::Equation(latex) => div.equation { (mathml(latex, r"\displaystyle")) },
+            Block::Values(items) => ul.values { @for item in items { li { (line(item)) } } },
+            Block::Equation(latex) => div.equation.long[terms(latex).len() > 4] {
+                (mathml(latex, r"\displaystyle"))
+            },
             Block::Code { code, .. } => pre { code { (code) } },
             Block::Table { header, rows } => div.table {
                 table {

@@ -4,7 +4,7 @@ use sa_record::{Check, Finding, Holdout, Outcome, TableStudy, Verdict, count, na
 
 use super::Subject;
 use super::document::{Block, Line, Span, Tone, code, led_by, message, plain};
-use super::numbers::{number, printed, range, share};
+use super::numbers::{judged, number, range, share};
 
 const MOST_METRICS: usize = 40;
 /// Below this many sealed rows, a bootstrap interval tends to be too narrow.
@@ -36,9 +36,7 @@ pub fn verdict(subject: &Subject) -> Block {
     if let Some(finding) = verdict.finding {
         let structure = subject.law.and_then(|law| law.structure.as_ref());
         let structure = structure.filter(|_| finding == Finding::Approximation);
-        let detail = structure
-            .map(|it| format!(", namely {it}"))
-            .unwrap_or_default();
+        let detail = structure.map(|it| format!(" ({it})")).unwrap_or_default();
         lines.push(led_by("Finding:", format!("{}{detail}.", finding.phrase())));
     }
     lines.extend(verdict.score.checks.iter().map(|it| criterion(subject, it)));
@@ -87,19 +85,24 @@ pub fn limits(subject: &Subject) -> Vec<Block> {
     let mut limits = Vec::new();
     let verdict = subject.run.verdict.as_ref();
     let domain = subject.law.map_or(&[][..], |law| &law.domain);
-    if !domain.is_empty() {
-        let ranges = domain.iter();
-        let ranges =
-            ranges.map(|it| format!("{} from {}", it.variable.label, range(it.min, it.max)));
-        let ranges = ranges.collect::<Vec<_>>().join("; ");
-        let text = format!("The formula was fitted for {ranges}. Beyond that it is extrapolation.");
+    let fitted = match domain {
+        [] => None,
+        [only] => Some(format!(
+            "for {} from {}",
+            only.variable.label,
+            range(only.min, only.max)
+        )),
+        _ => Some("within the ranges listed with its symbols".to_owned()),
+    };
+    if let Some(fitted) = fitted {
+        let text = format!("The formula was fitted {fitted}. Beyond that it is extrapolation.");
         limits.push(led_by("Range of validity.", text));
     }
     if verdict.is_some_and(|it| it.outcome == Outcome::Succeeded && it.score.is_accepted()) {
         let text = match subject.law {
             Some(_) => {
-                "The formula predicts rows that it was not fitted on as well as the \
-                contract asked. That does not show a cause, nor rule out other formulas."
+                "The formula met the contract's criteria. That does not show a cause, nor rule out \
+                 other formulas."
             }
             None => "The result meets the contract's criteria, and was put to no other test.",
         };
@@ -115,7 +118,7 @@ pub fn limits(subject: &Subject) -> Vec<Block> {
         .filter(|it| *it < FEW_SEALED_ROWS)
     {
         let text = format!(
-            "The score rests on {}. It could differ much on new data, even beyond its interval.",
+            "The score rests on {}. On new data it could fall even outside its interval.",
             count(rows, "row")
         );
         limits.push(led_by("Few rows.", text));
@@ -154,16 +157,8 @@ fn criterion(subject: &Subject, check: &Check) -> Line {
             asked,
         ];
     };
-    let mut shown = if measure.is_some_and(|it| it.2) {
-        share(value)
-    } else {
-        number(value)
-    };
-    // Rounding must not carry a value across its threshold.
-    let reads_as = shown.replace('−', "-").parse().unwrap_or(value);
-    if (criterion.shortfall(reads_as) == 0.0) != check.met {
-        shown = printed(&format!("{value:?}"));
-    }
+    let is_share = measure.is_some_and(|it| it.2);
+    let shown = judged(value, is_share, |it| criterion.shortfall(it) == 0.0);
     let rows = subject.metric("sealed_rows");
     let rows = rows.map(|rows| format!(" on {}", count(rows, "sealed row")));
     let rows = rows.unwrap_or_default();
@@ -208,7 +203,10 @@ fn sealed_score(subject: &Subject, study: &TableStudy, rows: f64) -> Vec<Block> 
         _ => format!("Scored on {rows}, sealed before the work began and never used for fitting."),
     };
     let looks = subject.run.verdict.as_ref().map(|it| it.looks);
-    let looks = looks.map(|it| format!(" Looks at this table's sealed rows so far: {it}."));
+    let looks = looks.map(|looks| match looks {
+        0 | 1 => " This was the first look at them.".to_owned(),
+        _ => format!(" There have been {looks} looks at this table's sealed rows."),
+    });
     let method = match subject.metric("accuracy") {
         Some(_) => "The baseline always guesses the same class.",
         None if subject.metric(names::R2).is_none() => {

@@ -22,7 +22,9 @@ fn block(block: &Block) -> String {
             format!("> **{}**{}", escaped(headline), lines.collect::<String>())
         }
         Block::Paragraph(text) | Block::Aside(text) => paragraph(text),
-        Block::List(items) => joined(items, "\n", |item| format!("- {}", paragraph(item))),
+        Block::List(items) | Block::Values(items) => {
+            joined(items, "\n", |item| format!("- {}", paragraph(item)))
+        }
         Block::Equation(latex) => format!("$$\n{}\n$$", one_line(latex)),
         Block::Code { language, code } => {
             let fence = "`".repeat(longest_backticks(code).max(2) + 1);
