@@ -210,7 +210,7 @@ impl PartialEq for Values {
 }
 
 /// Cuts CSV into blocks of about a megabyte, at line ends outside quotes.
-fn blocks(mut rest: &[u8]) -> Vec<&[u8]> {
+pub(crate) fn blocks(mut rest: &[u8]) -> Vec<&[u8]> {
     let mut blocks = Vec::new();
     while !rest.is_empty() {
         let (mut end, mut quotes) = (0, 0);
