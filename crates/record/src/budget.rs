@@ -10,7 +10,7 @@ pub struct Budget {
     pub steps: u32,
     /// Time spent running. Pauses, downtime and sleep are free.
     pub seconds: f64,
-    /// Recorded results of trusted evaluators.
+    /// Recorded results of trusted evaluators, failures included.
     pub evaluations: u32,
     pub tokens: Option<u64>,
     pub cost_usd: Option<f64>,

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{AccessRole, Budget, Digest, ReasonerSpec, TableStudy, Visibility};
+use crate::{AccessRole, Budget, Digest, ReasonerSpec, TableStudy, Visibility, format_metric};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Contract {
@@ -77,6 +77,20 @@ impl Criterion {
         let below = self.at_least.map_or(0.0, |least| least - value);
         let above = self.at_most.map_or(0.0, |most| value - most);
         below.max(above).max(0.0)
+    }
+
+    /// `value` rounded for reading, but never across the threshold.
+    pub fn reading(&self, value: f64) -> String {
+        let meets = |value| self.shortfall(value) == 0.0;
+        let rounded = format_metric(value);
+        let faithful = rounded
+            .parse()
+            .is_ok_and(|read| meets(read) == meets(value));
+        if faithful {
+            rounded
+        } else {
+            format!("{value:?}")
+        }
     }
 }
 

@@ -30,7 +30,7 @@ pub use event::{Call, Entry, Event, Intervention, JobHandle};
 pub use id::{ArtifactId, Digest, JobId, RunId};
 pub use law::{Alternative, Candidate, Law, Parameter, Range, Typeset};
 pub use lineage::{Edge, Lineage};
-pub use narration::{EventView, count};
+pub use narration::{EventView, count, format_metric};
 pub use problem::{Code, Fix, Problem, suggest};
 pub use state::{Decision, IllegalEvent, Job, JobState, Phase, RunState};
 pub use study::{

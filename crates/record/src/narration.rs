@@ -82,3 +82,13 @@ pub(crate) fn amounts(limits: &Limits) -> String {
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
+
+/// A metric to four digits, and just under 1 to as many as show how far under it is.
+pub fn format_metric(value: f64) -> String {
+    let digits = match 1.0 - value {
+        gap if 0.0 < gap && gap < 1e-3 => (2.0 - gap.log10()).min(12.0) as usize,
+        _ => 4,
+    };
+    let rounded = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+    format!("{rounded:?}").trim_end_matches(".0").to_owned()
+}

@@ -30,6 +30,8 @@ pub struct RunState {
     pub running: BTreeSet<JobId>,
     /// Private ones too: this is what is known of them, not their content.
     pub artifacts: Vec<Artifact>,
+    /// How many questions the run has asked.
+    pub questions: usize,
     /// People's notes and answers, in order.
     pub notes: Vec<String>,
     /// The ids of the interventions applied so far.
@@ -125,6 +127,7 @@ impl RunState {
             jobs: Vec::new(),
             running: BTreeSet::new(),
             artifacts: Vec::new(),
+            questions: 0,
             notes: Vec::new(),
             interventions: BTreeSet::new(),
             pause_requested: false,
@@ -256,8 +259,6 @@ impl RunState {
                 metrics,
                 artifacts,
             } => {
-                let evaluated = self.contract.is_evaluator(&self.jobs[job.0 - 1].capability);
-                self.spending.evaluations.used += u32::from(evaluated);
                 let job = self.end_job(job, JobState::Succeeded);
                 job.outputs = outputs;
                 job.metrics = metrics;
@@ -273,7 +274,10 @@ impl RunState {
                 let call = self.end_job(job, JobState::Interrupted).call;
                 self.due.insert(call);
             }
-            Event::Asked { question } => self.phase = Phase::Waiting { question },
+            Event::Asked { question } => {
+                self.questions += 1;
+                self.phase = Phase::Waiting { question };
+            }
             Event::Intervened { id, intervention } => {
                 self.interventions.insert(id);
                 self.intervene(intervention);
@@ -343,6 +347,10 @@ impl RunState {
     fn end_job(&mut self, id: JobId, state: JobState) -> &mut Job {
         self.running.remove(&id);
         let job = &mut self.jobs[id.0 - 1];
+        // A failure says something of the sealed rows too, so it counts as a look.
+        if state != JobState::Interrupted && self.contract.is_evaluator(&job.capability) {
+            self.spending.evaluations.used += 1;
+        }
         job.state = state;
         job.seconds = Some(self.spending.seconds.used - job.started);
         job

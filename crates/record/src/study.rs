@@ -104,11 +104,15 @@ pub enum ReasonerKind {
     Plan,
 }
 
-/// One step of a fixed plan.
+/// One step of a fixed plan: a call, or a question for the person.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Step {
-    pub capability: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub capability: Option<String>,
+    /// The run waits here until someone answers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ask: Option<String>,
     #[serde(default, skip_serializing_if = "Fields::is_empty")]
     #[schema(value_type = HashMap<String, Value>)]
     pub inputs: Fields,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Decision, Digest, Finding, Job, JobId, JobState, Law, Lease, Metrics, Outcome, Parameter,
+    Code, Decision, Digest, Finding, Job, JobId, JobState, Law, Lease, Metrics, Outcome, Parameter,
     Phase, Problem, Reason, RunId, RunState, Score, Spending, Term,
 };
 
@@ -150,14 +150,18 @@ impl fmt::Display for State {
 }
 
 impl RunSummary {
-    /// A run of which nothing can be trusted but its id.
-    pub fn damaged(run_id: RunId, problem: Problem, at: Timestamp) -> Self {
+    /// A run of which nothing is known but its id, and why.
+    pub fn unreadable(run_id: RunId, problem: Problem, at: Timestamp) -> Self {
+        let headline = match problem.code {
+            Code::Damaged => "Damaged",
+            _ => "Unreadable",
+        };
         Self {
             run_id,
             goal: String::new(),
             state: State::Damaged,
             reason: None,
-            headline: "Damaged".to_owned(),
+            headline: headline.to_owned(),
             problem: Some(problem),
             question: None,
             scored: false,

@@ -164,7 +164,8 @@ impl Verdict {
                 failed(Reason::BudgetExhausted, Some(problem))
             }
             Ending::Finished if !accepted && !score.checks.is_empty() => {
-                failed(Reason::NotAccepted, None)
+                let last = run.jobs.last().and_then(|job| job.problem.clone());
+                failed(Reason::NotAccepted, last)
             }
             Ending::Finished | Ending::OutOfBudget(_) => (Outcome::Succeeded, None, None),
         };

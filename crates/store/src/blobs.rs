@@ -74,6 +74,18 @@ impl RunFolder {
         self.copy_checked(artifact, &mut io::sink()).map(drop)
     }
 
+    /// The cheap check: reads only artifacts whose size is wrong or that are newer than the log.
+    pub fn check_touched(&self, artifacts: &[Artifact]) -> Result<(), Problem> {
+        let logged = self.stamp()?.modified;
+        let untouched = |artifact: &Artifact| {
+            self.blob_path(artifact).metadata().is_ok_and(|file| {
+                file.len() == artifact.size && file.modified().is_ok_and(|at| at < logged)
+            })
+        };
+        let mut touched = artifacts.iter().filter(|artifact| !untouched(artifact));
+        touched.try_for_each(|artifact| self.check(artifact))
+    }
+
     fn copy_checked(&self, artifact: &Artifact, to: &mut dyn Write) -> Result<File, Problem> {
         let path = self.blob_path(artifact);
         let damaged = |how: &str| {

@@ -27,7 +27,7 @@ pub struct Replay {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stamp {
     size: u64,
-    modified: SystemTime,
+    pub modified: SystemTime,
 }
 
 /// The lines of a log from some entry on.
@@ -42,6 +42,12 @@ struct Lines<'a> {
 }
 
 impl Replay {
+    /// The sequence number of the entry at which the chain had this digest.
+    pub fn seq_of(&self, digest: Digest) -> Option<u64> {
+        let place = self.links.iter().position(|link| link.1 == digest);
+        place.map(|place| place as u64 + 1)
+    }
+
     /// The length of the log's whole entries.
     pub(crate) fn end(&self) -> u64 {
         self.links.last().map_or(0, |link| link.0)

@@ -1,6 +1,7 @@
 //! Summaries of ended runs, kept in the cache so that a listing need not replay every log.
 
 use std::fs;
+use std::path::PathBuf;
 
 use sa_record::{APP_VERSION, Problem, RunSummary};
 
@@ -14,8 +15,7 @@ impl Store {
         folder: &RunFolder,
         compute: impl FnOnce() -> Result<RunSummary, Problem>,
     ) -> Result<RunSummary, Problem> {
-        let kept_in = self.directories().cache.join("summaries").join(APP_VERSION);
-        let path = kept_in.join(format!("{}.json", folder.id()));
+        let path = self.summary_path(folder);
         let stamp = folder.stamp()?;
         let kept = fs::read(&path).ok();
         match kept.and_then(|bytes| serde_json::from_slice::<(Stamp, RunSummary)>(&bytes).ok()) {
@@ -25,10 +25,24 @@ impl Store {
                 if summary.state.is_final() {
                     // Disposable: a failed or torn write only means computing it again.
                     let bytes = serde_json::to_vec(&(stamp, &summary)).unwrap_or_default();
-                    let _ = fs::create_dir_all(kept_in).and_then(|()| fs::write(path, bytes));
+                    let _ = fs::create_dir_all(self.summaries_dir());
+                    let _ = fs::write(path, bytes);
                 }
                 Ok(summary)
             }
         }
+    }
+
+    /// Drops the kept summary of a run that has been found damaged.
+    pub fn forget_summary(&self, folder: &RunFolder) {
+        let _ = fs::remove_file(self.summary_path(folder));
+    }
+
+    fn summaries_dir(&self) -> PathBuf {
+        self.directories().cache.join("summaries").join(APP_VERSION)
+    }
+
+    fn summary_path(&self, folder: &RunFolder) -> PathBuf {
+        self.summaries_dir().join(format!("{}.json", folder.id()))
     }
 }

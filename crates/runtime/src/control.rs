@@ -1,0 +1,236 @@
+//! Starting, resuming and steering runs, whichever process holds them.
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use sa_record::{
+    APP_VERSION, Action, Code, Event, Intervention, Overview, Phase, Problem, RunId, RunState,
+    State, Study,
+};
+use sa_store::{RunFolder, RunWriter};
+
+use crate::execution::{Driver, Signals};
+use crate::runtime::lock;
+use crate::verification::check_artifacts;
+use crate::{Runtime, reasoner};
+
+const MAX_NOTE_BYTES: usize = 64 << 10;
+/// How long to wait for a run's writer to act on a request.
+const PATIENCE: Duration = Duration::from_secs(10);
+const POLL: Duration = Duration::from_millis(10);
+
+/// A run that this process is driving. Dropping this lets it go on in the background.
+pub struct ActiveRun {
+    id: RunId,
+    thread: JoinHandle<Result<Overview, Problem>>,
+}
+
+impl ActiveRun {
+    pub fn id(&self) -> RunId {
+        self.id
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        self.thread.is_finished()
+    }
+
+    /// Waits until the run ends, pauses or asks a question.
+    pub fn wait(self) -> Result<Overview, Problem> {
+        let ended = self.thread.join();
+        ended.unwrap_or_else(|_| Err(Problem::internal("the run's thread panicked")))
+    }
+}
+
+impl Runtime {
+    /// Freezes a contract for the study and starts the run.
+    pub fn start(&self, study: &Study) -> Result<ActiveRun, Problem> {
+        let writer = self.draft(study)?.freeze(&self.store)?;
+        tracing::info!(run = %writer.state().id, "started");
+        self.drive(writer)
+    }
+
+    /// Goes on with a paused run, or recovers an interrupted one.
+    pub fn resume(&self, run: &str) -> Result<ActiveRun, Problem> {
+        let folder = self.store.find_run(run)?;
+        self.require(&folder, &[Action::Resume, Action::Recover], "resumed")?;
+        let running = || refusal(folder.id(), State::Running, "resumed");
+        let mut writer = folder.writer()?.ok_or_else(running)?;
+        let state = writer.state();
+        if state.phase == Phase::Ended {
+            return Err(refusal(state.id, state.state(false), "resumed"));
+        }
+        check_artifacts(&folder, state)?;
+        for lease in &state.contract.capabilities {
+            self.registry.leased(lease)?;
+        }
+        // A pause that the last writer never got to is spent by this resumption.
+        writer.take_requests()?;
+        mark_unfinished(&mut writer)?;
+        let app_version = APP_VERSION.to_owned();
+        writer.append(Event::Resumed { app_version })?;
+        writer.sync()?;
+        tracing::info!(run = %folder.id(), "resumed");
+        self.drive(writer)
+    }
+
+    /// Adds a person's record to a run. Returns once it is recorded, and for a pause or a
+    /// cancellation once the run has stopped.
+    pub fn intervene(&self, run: &str, intervention: &Intervention) -> Result<Overview, Problem> {
+        let folder = self.store.find_run(run)?;
+        let (action, done) = check_intervention(intervention)?;
+        self.require(&folder, &[action], done)?;
+        let id = folder.post(intervention)?;
+        let stops = matches!(action, Action::Pause | Action::Cancel);
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let (recorded, state, unsettled) = self.read(&folder, |replay, held| {
+                let run = &replay.state;
+                let unsettled =
+                    run.cancel_requested || (run.pause_requested && run.phase == Phase::Active);
+                Ok((
+                    run.interventions.contains(&id),
+                    run.state(held),
+                    unsettled || held,
+                ))
+            })?;
+            if recorded && (state.is_final() || !(stops && unsettled)) {
+                return self.overview(run);
+            }
+            if state.is_final() {
+                folder.withdraw(&id)?;
+                return Err(refusal(folder.id(), state, done));
+            }
+            if let Some(writer) = folder.writer()? {
+                self.settle(writer)?;
+            } else if Instant::now() < deadline {
+                thread::sleep(POLL);
+            } else if recorded {
+                return self.overview(run);
+            } else {
+                let message = format!(
+                    "The process that holds run {} does not answer.",
+                    folder.id()
+                );
+                let hint = "The request is kept, and takes effect when that process goes on.";
+                return Err(Problem::new(Code::Refused, message, hint));
+            }
+        }
+    }
+
+    /// The runs that this process is driving.
+    pub fn active_runs(&self) -> Vec<RunId> {
+        lock(&self.driving).keys().copied().collect()
+    }
+
+    /// Pauses every run that this process is driving, as it should before it exits.
+    pub fn pause_all(&self) {
+        thread::scope(|scope| {
+            for id in self.active_runs() {
+                scope.spawn(move || self.intervene(&id.to_string(), &Intervention::Pause));
+            }
+        });
+    }
+
+    fn require(&self, folder: &RunFolder, any_of: &[Action], done: &str) -> Result<(), Problem> {
+        let state = self.read(folder, |replay, held| Ok(replay.state.state(held)))?;
+        let allowed = any_of.iter().any(|action| state.actions().contains(action));
+        allowed
+            .then_some(())
+            .ok_or_else(|| refusal(folder.id(), state, done))
+    }
+
+    /// Records the waiting requests of a run that nobody is driving, and does no research.
+    fn settle(&self, mut writer: RunWriter) -> Result<(), Problem> {
+        if writer.state().phase == Phase::Ended {
+            return Ok(());
+        }
+        writer.take_requests()?;
+        let state = writer.state();
+        if state.cancel_requested || (state.pause_requested && state.phase == Phase::Active) {
+            mark_unfinished(&mut writer)?;
+            return self.drive(writer)?.wait().map(drop);
+        }
+        writer.close().map(drop)
+    }
+
+    fn drive(&self, writer: RunWriter) -> Result<ActiveRun, Problem> {
+        let id = writer.state().id;
+        let signals = Arc::new(Signals::default());
+        let reasoner = reasoner::for_contract(&writer.state().contract);
+        let driver = Driver::new(self.clone(), writer, reasoner, signals.clone());
+        lock(&self.unrecorded).remove(&id);
+        lock(&self.driving).insert(id, signals.clone());
+        let runtime = self.clone();
+        let thread = thread::Builder::new().name(format!("run {id}"));
+        let thread = thread.spawn(move || runtime.let_go(id, &signals, driver.run()));
+        let thread = thread.map_err(Problem::internal)?;
+        Ok(ActiveRun { id, thread })
+    }
+
+    fn let_go(
+        &self,
+        id: RunId,
+        signals: &Arc<Signals>,
+        ended: Result<RunState, Problem>,
+    ) -> Result<Overview, Problem> {
+        // The run may have been resumed already, under other signals.
+        lock(&self.driving).retain(|_, kept| !Arc::ptr_eq(kept, signals));
+        let state = ended.inspect_err(|problem| {
+            tracing::error!(run = %id, %problem, "could not go on");
+            lock(&self.unrecorded).insert(id, problem.clone());
+        })?;
+        tracing::info!(run = %id, state = %state.state(false), "at rest");
+        Ok(self.overview_of(&state, false))
+    }
+}
+
+/// Jobs that were running when their process died have no result.
+fn mark_unfinished(writer: &mut RunWriter) -> Result<(), Problem> {
+    let unfinished = writer.state().running.clone();
+    let mut events = unfinished
+        .into_iter()
+        .map(|job| Event::JobInterrupted { job });
+    events.try_for_each(|event| writer.append(event))
+}
+
+/// The action that an intervention is, and its past participle.
+fn check_intervention(intervention: &Intervention) -> Result<(Action, &'static str), Problem> {
+    let invalid = |message: &str, hint: &str| Err(Problem::new(Code::InvalidInput, message, hint));
+    match intervention {
+        Intervention::Note { text } | Intervention::Answer { text }
+            if text.trim().is_empty() || text.len() > MAX_NOTE_BYTES =>
+        {
+            invalid(
+                "The text is empty, or over 64 KiB.",
+                "Write a few sentences.",
+            )
+        }
+        Intervention::Extend { by }
+            if by.first_unusable().is_some() || *by == Default::default() =>
+        {
+            invalid(
+                "An extension needs amounts above zero.",
+                "Give steps, seconds or evaluations.",
+            )
+        }
+        Intervention::Pause => Ok((Action::Pause, "paused")),
+        Intervention::Cancel => Ok((Action::Cancel, "cancelled")),
+        Intervention::Note { .. } => Ok((Action::Steer, "steered")),
+        Intervention::Answer { .. } => Ok((Action::Answer, "answered")),
+        Intervention::Extend { .. } => Ok((Action::Extend, "extended")),
+    }
+}
+
+fn refusal(id: RunId, state: State, done: &str) -> Problem {
+    let hint = match state {
+        State::Running => {
+            "It is running in this or another process; watch it, pause it or cancel it."
+        }
+        State::Waiting => "Answer its question first.",
+        State::Paused | State::Interrupted => "Resume it, or cancel it.",
+        _ => "It has ended. Start a new study instead.",
+    };
+    let message = format!("Run {id} is {state}, so it cannot be {done}.");
+    Problem::new(Code::Refused, message, hint)
+}

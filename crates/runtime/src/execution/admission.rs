@@ -1,0 +1,171 @@
+//! The check of each call against the contract and the budget, before it runs.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use sa_record::{
+    Artifact, Call, CapabilitySpec, Clearance, Code, Problem, RunState, count, suggest,
+};
+
+use crate::reasoner::evaluation_calls;
+use crate::registry::{Offer, Registry};
+
+/// Leave to make one call.
+pub(super) struct Admitted {
+    pub offer: Arc<Offer>,
+    pub clearance: Clearance,
+    /// The artifacts that the job may read, by input name.
+    pub granted: BTreeMap<String, Artifact>,
+}
+
+pub(super) fn admit(
+    run: &RunState,
+    call: &Call,
+    elapsed: f64,
+    registry: &Registry,
+) -> Result<Admitted, Problem> {
+    let lease = run.contract.lease(&call.capability).ok_or_else(|| {
+        let message = format!("The contract does not authorise `{}`.", call.capability);
+        let leased: Vec<&str> = run
+            .contract
+            .capabilities
+            .iter()
+            .map(|it| &*it.name)
+            .collect();
+        let hint = format!("It authorises {}.", leased.join(", "));
+        Problem::new(Code::Unauthorised, message, hint)
+    })?;
+    let offer = registry.leased(lease)?.clone();
+    offer.check_inputs(&call.inputs)?;
+    let clearance = Clearance::of(lease);
+    let granted = grant(run, call, &offer.info().spec, clearance)?;
+    check_budget(run, call, elapsed)?;
+    Ok(Admitted {
+        offer,
+        clearance,
+        granted,
+    })
+}
+
+/// The seconds kept back so that a result can still be scored.
+pub(super) fn reserved_seconds(run: &RunState) -> f64 {
+    if evaluation_calls(&run.contract).is_empty() {
+        return 0.0;
+    }
+    run.spending.seconds.limit / 10.0
+}
+
+/// The seconds that research may take in all.
+pub(super) fn research_seconds(run: &RunState) -> f64 {
+    run.spending.seconds.limit - reserved_seconds(run)
+}
+
+pub(super) fn exhausted(what: String, key: &str) -> Problem {
+    let hint = format!("Start the study again with a larger `budget.{key}`.");
+    Problem::new(
+        Code::BudgetExhausted,
+        format!("The budget of {what} is spent."),
+        hint,
+    )
+}
+
+pub(super) fn out_of_time(limit: f64) -> Problem {
+    let mut problem = exhausted(count(limit, "second"), "seconds");
+    problem.hint = problem.hint.replace("`.", "` (--max-seconds).");
+    problem
+}
+
+fn check_budget(run: &RunState, call: &Call, elapsed: f64) -> Result<(), Problem> {
+    let (contract, spent) = (&run.contract, &run.spending);
+    let evaluates = contract.is_evaluator(&call.capability);
+    let kept_back = if evaluates {
+        0
+    } else {
+        evaluation_calls(contract).len()
+    };
+    if spent.steps.used as usize + kept_back >= spent.steps.limit as usize {
+        return Err(exhausted(count(spent.steps.limit, "step"), "steps"));
+    }
+    if evaluates {
+        let running = run.running.iter().filter_map(|&id| run.job(id));
+        let under_way = running.filter(|job| contract.is_evaluator(&job.capability));
+        let limit = spent.evaluations.limit;
+        if spent.evaluations.used as usize + under_way.count() >= limit as usize {
+            return Err(exhausted(count(limit, "sealed evaluation"), "evaluations"));
+        }
+    } else if elapsed >= research_seconds(run) {
+        return Err(out_of_time(spent.seconds.limit));
+    }
+    Ok(())
+}
+
+fn grant(
+    run: &RunState,
+    call: &Call,
+    spec: &CapabilitySpec,
+    clearance: Clearance,
+) -> Result<BTreeMap<String, Artifact>, Problem> {
+    let invalid = |message, hint| Problem::new(Code::InvalidInput, message, hint);
+    let (capability, declared) = (&spec.name, &spec.artifact_inputs);
+    if let Some(input) = call.artifacts.keys().find(|it| !declared.contains_key(*it)) {
+        let message = format!("`{capability}` has no artifact input `{input}`.");
+        return Err(invalid(
+            message,
+            suggest(input, declared.keys().map(String::as_str)),
+        ));
+    }
+    let mut granted = BTreeMap::new();
+    for (input, kind) in declared {
+        let (kind, optional) = kind
+            .strip_suffix('?')
+            .map_or((&**kind, false), |it| (it, true));
+        let artifact = match (call.artifacts.get(input), run.newest(kind)) {
+            (Some(wanted), _) => find(run, wanted, clearance)?,
+            (None, Some(newest)) => newest,
+            (None, None) if optional => continue,
+            (None, None) => {
+                let message =
+                    format!("`{capability}` needs a {kind} as `{input}`, and the run has none.");
+                return Err(invalid(message, format!("Attach or make a {kind} first.")));
+            }
+        };
+        if artifact.kind != kind {
+            let Artifact {
+                name, kind: found, ..
+            } = artifact;
+            let message =
+                format!("`{capability}` needs a {kind} as `{input}`; `{name}` is a {found}.");
+            return Err(invalid(
+                message,
+                format!("Name an artifact of type {kind}."),
+            ));
+        }
+        granted.insert(input.clone(), artifact.clone());
+    }
+    Ok(granted)
+}
+
+/// The artifact of this id or name, if the job may read it.
+fn find<'a>(
+    run: &'a RunState,
+    wanted: &str,
+    clearance: Clearance,
+) -> Result<&'a Artifact, Problem> {
+    let is_wanted = |it: &&Artifact| it.name == wanted || it.id.to_string() == wanted;
+    let found = run
+        .find_public(wanted)
+        .or_else(|| run.artifacts.iter().rfind(is_wanted));
+    match found {
+        Some(artifact) if clearance.covers(artifact) => Ok(artifact),
+        Some(_) => {
+            let message = format!("`{wanted}` is private.");
+            let hint = "Only a trusted evaluator may read it.";
+            Err(Problem::new(Code::Unauthorised, message, hint))
+        }
+        None => {
+            let hint = suggest(wanted, run.public_artifacts().map(|it| &*it.name));
+            let message = format!("The run has no artifact `{wanted}`.");
+            Err(Problem::new(Code::NotFound, message, hint))
+        }
+    }
+}

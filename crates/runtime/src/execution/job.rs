@@ -1,0 +1,248 @@
+//! One job: what it can reach, and what may come out of it.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
+
+use sa_record::{
+    Activity, Artifact, ArtifactId, Clearance, Code, Contract, Fields, JobContext, JobId,
+    JobOutput, Problem, RunState, Stop, kinds, names,
+};
+use sa_store::{Blob, RunFolder};
+
+use super::Signals;
+use super::admission::{Admitted, out_of_time};
+use super::sealed::Trial;
+use crate::runtime::lock;
+
+/// Outputs up to this size live in the job's event; larger ones become an artifact.
+const MAX_INLINE_BYTES: usize = 16 << 10;
+const OUTPUTS_FILE: &str = "outputs.json";
+
+pub(super) struct Job {
+    pub id: JobId,
+    pub folder: RunFolder,
+    pub contract: Arc<Contract>,
+    pub inputs: Fields,
+    pub admitted: Admitted,
+    /// The first stage of a sealed evaluation.
+    pub trial: Option<Trial>,
+    pub signals: Arc<Signals>,
+    /// Seconds that the job may take beyond the end of research.
+    pub grace: f64,
+    pub seconds_limit: f64,
+}
+
+pub(super) enum Outcome {
+    Succeeded(JobOutput, Vec<Made>),
+    Failed(Problem),
+    /// No result, through no fault of the job's; with the cause, if the run must pause for it.
+    Interrupted(Option<Problem>),
+}
+
+/// An artifact that is stored but has no id yet.
+pub(super) struct Made {
+    pub name: String,
+    pub kind: String,
+    pub blob: Blob,
+}
+
+struct Context<'a> {
+    job: &'a Job,
+    /// Inputs that the Runtime made for this job.
+    supplied: BTreeMap<&'static str, Vec<u8>>,
+    made: Mutex<Vec<Made>>,
+    started: Instant,
+    /// What the job has been told, if it has been told to stop.
+    told: OnceLock<Stop>,
+}
+
+impl Job {
+    pub fn run(&self) -> Outcome {
+        let mut context = Context {
+            job: self,
+            supplied: BTreeMap::new(),
+            made: Mutex::default(),
+            started: Instant::now(),
+            told: OnceLock::new(),
+        };
+        let result = catch_unwind(AssertUnwindSafe(|| context.execute()));
+        let result = result.unwrap_or_else(|_| Err(Problem::internal("a capability panicked")));
+        match (context.told.get(), result) {
+            (Some(Stop::Interrupted), _) => Outcome::Interrupted(None),
+            (_, Ok(output)) => Outcome::Succeeded(output, std::mem::take(&mut lock(&context.made))),
+            (_, Err(problem)) if problem.code == Code::Storage => {
+                Outcome::Interrupted(Some(problem))
+            }
+            (Some(Stop::OutOfTime), Err(_)) => Outcome::Failed(out_of_time(self.seconds_limit)),
+            (None, Err(problem)) => Outcome::Failed(problem),
+        }
+    }
+}
+
+impl Made {
+    pub fn into_artifact(
+        self,
+        id: ArtifactId,
+        clearance: Clearance,
+        job: Option<JobId>,
+        inputs: Vec<ArtifactId>,
+    ) -> Artifact {
+        Artifact {
+            id,
+            name: self.name,
+            kind: self.kind,
+            sha256: self.blob.sha256,
+            size: self.blob.size,
+            visibility: clearance.taint(),
+            job,
+            inputs,
+        }
+    }
+}
+
+impl Context<'_> {
+    fn execute(&mut self) -> Result<JobOutput, Problem> {
+        let job = self.job;
+        if let Some(trial) = &job.trial {
+            let (answers, predictions) = trial.run(self, &job.folder, job.admitted.clearance)?;
+            self.store("predictions.csv", kinds::TABLE, &mut &predictions[..])?;
+            self.supplied.insert(names::ANSWERS, answers);
+            self.supplied.insert(names::PREDICTIONS, predictions);
+        }
+        let result = job.admitted.offer.capability().execute(self);
+        let mut output = result.map_err(|problem| self.discreet(problem))?;
+        self.check_metrics(&output)
+            .map_err(|problem| self.discreet(problem))?;
+        if self.is_sealed() {
+            output.outputs.clear();
+        }
+        let outputs = serde_json::to_vec(&output.outputs).map_err(Problem::internal)?;
+        if outputs.len() > MAX_INLINE_BYTES {
+            self.create(OUTPUTS_FILE, kinds::JSON, &mut &outputs[..])?;
+            output.outputs = Fields::from_iter([("stored_in".to_owned(), OUTPUTS_FILE.into())]);
+        }
+        Ok(output)
+    }
+
+    fn store(&self, name: &str, kind: &str, content: &mut dyn Read) -> Result<(), Problem> {
+        let blob = self
+            .job
+            .folder
+            .put(self.job.admitted.clearance.taint(), content)?;
+        let (name, kind) = (name.to_owned(), kind.to_owned());
+        lock(&self.made).push(Made { name, kind, blob });
+        Ok(())
+    }
+
+    fn is_sealed(&self) -> bool {
+        self.job.admitted.clearance != Clearance::PUBLIC
+    }
+
+    /// A plugin that has seen private content could quote it in an error, so its words are kept
+    /// privately. Built-in evaluators quote no values.
+    fn discreet(&self, problem: Problem) -> Problem {
+        let info = self.job.admitted.offer.info();
+        if !self.is_sealed() || info.package_sha256.is_none() {
+            return problem;
+        }
+        let words = format!("{}\n{}\n", problem.message, problem.hint);
+        let visibility = self.job.admitted.clearance.taint();
+        match self.job.folder.put(visibility, &mut words.as_bytes()) {
+            Err(storage) => storage,
+            Ok(Blob { sha256, .. }) => Problem::job_failed(
+                format!("The evaluator `{}` failed.", info.spec.name),
+                format!(
+                    "Its message may hold private data, so it is in the run's artifacts/private/{sha256}."
+                ),
+            ),
+        }
+    }
+
+    fn check_metrics(&self, output: &JobOutput) -> Result<(), Problem> {
+        let spec = &self.job.admitted.offer.info().spec;
+        for (metric, value) in &output.metrics {
+            let (flaw, hint) = if !spec.metric_outputs.contains(metric) {
+                (
+                    "that it does not declare".to_owned(),
+                    "Add it to `metric_outputs`.",
+                )
+            } else if !value.is_finite() {
+                (format!("of {value}"), "A metric must be a finite number.")
+            } else {
+                continue;
+            };
+            let message = format!("`{}` gave a metric `{metric}` {flaw}.", spec.name);
+            return Err(Problem::job_failed(message, hint));
+        }
+        Ok(())
+    }
+}
+
+impl JobContext for Context<'_> {
+    fn contract(&self) -> &Contract {
+        &self.job.contract
+    }
+
+    fn inputs(&self) -> &Fields {
+        &self.job.inputs
+    }
+
+    fn has(&self, input: &str) -> bool {
+        self.supplied.contains_key(input) || self.job.admitted.granted.contains_key(input)
+    }
+
+    fn read(&self, input: &str) -> Result<Vec<u8>, Problem> {
+        let Admitted {
+            granted, clearance, ..
+        } = &self.job.admitted;
+        match (self.supplied.get(input), granted.get(input)) {
+            (Some(bytes), _) => Ok(bytes.clone()),
+            (None, Some(artifact)) => self.job.folder.read(artifact, *clearance),
+            (None, None) => Err(Problem::job_failed(
+                format!("The job was given no artifact as `{input}`."),
+                "Name one under the call's `artifacts`.",
+            )),
+        }
+    }
+
+    fn create(&self, name: &str, kind: &str, content: &mut dyn Read) -> Result<(), Problem> {
+        // Names enter the public record, so an evaluator does not get to choose them.
+        if self.is_sealed() {
+            return self.store("evaluator-output", kinds::FILE, content);
+        }
+        self.store(name, kind, content)
+    }
+
+    fn progress(&self, fraction: f64, message: &str) {
+        if !self.is_sealed() {
+            self.job.signals.report(Activity {
+                job: self.job.id,
+                fraction: if fraction > 0.0 {
+                    fraction.min(1.0)
+                } else {
+                    0.0
+                },
+                message: message.chars().take(200).collect(),
+            });
+        }
+    }
+
+    fn stop(&self) -> Option<Stop> {
+        let Job { signals, grace, .. } = self.job;
+        let late = signals.seconds_left() + grace <= 0.0;
+        if signals.is_interrupted() {
+            Some(*self.told.get_or_init(|| Stop::Interrupted))
+        } else if late && self.started.elapsed().as_secs_f64() >= *grace {
+            Some(*self.told.get_or_init(|| Stop::OutOfTime))
+        } else {
+            self.told.get().copied()
+        }
+    }
+
+    fn record(&self) -> Result<RunState, Problem> {
+        Ok(self.job.folder.replay()?.state)
+    }
+}

@@ -1,0 +1,11 @@
+//! Driving a run: decide, admit, execute, record, and at last judge and report.
+
+mod admission;
+mod closing;
+mod driver;
+mod job;
+pub(crate) mod sealed;
+mod signals;
+
+pub(crate) use driver::Driver;
+pub(crate) use signals::Signals;

@@ -1,0 +1,108 @@
+//! Binding each criterion to the one capability whose word counts for it.
+
+use sa_record::{AccessRole, Criterion, Goal, Problem, ReasonerKind, Study, names, suggest};
+
+use super::capabilities::{self, Offers, name};
+use super::invalid;
+use crate::registry::{Offer, Registry};
+
+/// What a table study must reach when the person says nothing.
+const DEFAULT_R2: f64 = 0.5;
+
+/// Leases a built-in evaluator where a criterion needs one.
+pub(super) fn bind(
+    study: &Study,
+    sealed: bool,
+    offers: &mut Offers,
+    registry: &Registry,
+) -> Result<Vec<Criterion>, Problem> {
+    let by_default = sealed && study.reasoner.provider == ReasonerKind::Auto;
+    let default = by_default.then(|| Goal {
+        metric: names::R2.to_owned(),
+        at_least: Some(DEFAULT_R2),
+        at_most: None,
+        capability: None,
+    });
+    let goals = match &study.acceptance[..] {
+        [] => default.as_slice(),
+        given => given,
+    };
+    let mut criteria = Vec::new();
+    for goal in goals {
+        check_bounds(goal)?;
+        let capability = measurer(goal, sealed, offers, registry)?;
+        capabilities::add(offers, &capability, study, registry)?;
+        criteria.push(Criterion {
+            metric: goal.metric.clone(),
+            at_least: goal.at_least,
+            at_most: goal.at_most,
+            capability,
+        });
+    }
+    Ok(criteria)
+}
+
+/// With sealed rows, only a trusted evaluator counts, and only a built-in one is leased unasked.
+fn measurer(
+    goal: &Goal,
+    sealed: bool,
+    offers: &Offers,
+    registry: &Registry,
+) -> Result<String, Problem> {
+    let is_evaluator =
+        |offer: &Offer| offer.info().spec.access_role == AccessRole::TrustedEvaluator;
+    let named = |offer: &Offer| goal.capability.as_ref().is_none_or(|it| it == name(offer));
+    let leased = offers.iter().filter(|it| !sealed || is_evaluator(it));
+    let built_in = registry
+        .all()
+        .filter(|it| it.info().package_sha256.is_none());
+    let at_hand = built_in.filter(|it| sealed && is_evaluator(it));
+    let reports = |offer: &&std::sync::Arc<Offer>| {
+        named(offer) && offer.info().spec.metric_outputs.contains(&goal.metric)
+    };
+    let metric = &goal.metric;
+    let mut found: Vec<&str> = leased.clone().filter(reports).map(|it| name(it)).collect();
+    if found.is_empty() {
+        found.extend(at_hand.clone().find(reports).map(|it| name(it)));
+    }
+    match found[..] {
+        [one] => Ok(one.to_owned()),
+        [] => {
+            let who = if sealed {
+                "trusted evaluator"
+            } else {
+                "leased capability"
+            };
+            let offers = leased.chain(at_hand).filter(|offer| named(offer));
+            let known = offers.flat_map(|offer| &offer.info().spec.metric_outputs);
+            let hint = suggest(metric, known.map(String::as_str));
+            Err(invalid(
+                format!("No {who} reports the metric `{metric}`."),
+                hint,
+            ))
+        }
+        _ => Err(invalid(
+            format!("`{metric}` is reported by {}.", found.join(" and by ")),
+            "Add `capability` to the criterion, to say whose word counts.",
+        )),
+    }
+}
+
+fn check_bounds(goal: &Goal) -> Result<(), Problem> {
+    let bounds = [goal.at_least, goal.at_most];
+    let usable = match bounds {
+        [None, None] => false,
+        [Some(least), Some(most)] if least > most => false,
+        _ => bounds.into_iter().flatten().all(f64::is_finite),
+    };
+    usable.then_some(()).ok_or_else(|| {
+        let message = format!(
+            "The criterion on `{}` has no bound that can be met.",
+            goal.metric
+        );
+        invalid(
+            message,
+            "Give `at_least`, `at_most` or both, as finite numbers.",
+        )
+    })
+}

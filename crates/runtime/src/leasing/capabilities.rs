@@ -1,0 +1,163 @@
+//! Which capabilities a study leases, from which providers, and who chooses among them.
+
+use std::sync::Arc;
+
+use sa_record::{
+    AccessRole, Code, Problem, ReasonerKind, ReasonerSpec, Step, Study, TableStudy, names, suggest,
+};
+
+use super::invalid;
+use crate::registry::{Offer, Registry};
+
+pub(super) type Offers = Vec<Arc<Offer>>;
+
+/// The capabilities that the study lists, or else those that its plan or its table needs.
+pub(super) fn choose(
+    study: &Study,
+    table: Option<&TableStudy>,
+    registry: &Registry,
+) -> Result<Offers, Problem> {
+    check_names(study, registry)?;
+    let fitter = table.map(|table| match table.formula {
+        Some(_) => names::FIT,
+        None => names::SEARCH,
+    });
+    let wanted: Vec<&str> = match (&study.capabilities[..], study.reasoner.provider, fitter) {
+        (listed @ [_, ..], _, _) => listed.iter().map(String::as_str).collect(),
+        (_, ReasonerKind::Plan, _) => {
+            let steps = study.reasoner.steps.iter();
+            steps
+                .filter_map(|step| step.capability.as_deref())
+                .collect()
+        }
+        (_, ReasonerKind::Auto, Some(fitter)) => vec![names::PROFILE, fitter],
+        (_, ReasonerKind::Auto, None) => {
+            let infos = registry.all().map(|offer| offer.info());
+            let of_plugins = infos.filter(|info| study.plugins.contains(&info.provider));
+            of_plugins.map(|info| &*info.spec.name).collect()
+        }
+    };
+    if let Some(fitter) = fitter.filter(|_| study.reasoner.provider == ReasonerKind::Auto)
+        && !wanted.contains(&fitter)
+    {
+        let message = format!("This study needs `{fitter}`, which is not among its capabilities.");
+        return Err(invalid(message, "Add it, or leave `capabilities` out."));
+    }
+    let mut offers = Offers::new();
+    for capability in wanted {
+        add(&mut offers, capability, study, registry)?;
+    }
+    if table.is_none()
+        && let Some(offer) = offers.iter().find(|offer| scores_sealed_rows(offer))
+    {
+        let message = format!(
+            "`{}` scores sealed rows, and nothing is sealed.",
+            name(offer)
+        );
+        return Err(invalid(message, "Attach a table, and name its `target`."));
+    }
+    Ok(offers)
+}
+
+/// Leases `capability` from the provider that the study names, from one of the study's own
+/// plugins, or from the default, in that order.
+pub(super) fn add(
+    offers: &mut Offers,
+    capability: &str,
+    study: &Study,
+    registry: &Registry,
+) -> Result<(), Problem> {
+    if !offers.iter().any(|offer| name(offer) == capability) {
+        let provides = |id: &&String| registry.find(capability, Some(id)).is_ok();
+        let plugin = study.providers.get(capability);
+        let plugin = plugin.or_else(|| study.plugins.iter().find(provides));
+        offers.push(
+            registry
+                .find(capability, plugin.map(String::as_str))?
+                .clone(),
+        );
+    }
+    Ok(())
+}
+
+/// The study's reasoner. With no table and no plan, each capability's example is the plan.
+pub(super) fn reasoner(
+    study: &Study,
+    has_table: bool,
+    offers: &Offers,
+) -> Result<ReasonerSpec, Problem> {
+    let asked = &study.reasoner;
+    match (asked.provider, asked.steps.is_empty()) {
+        (ReasonerKind::Plan, true) => Err(invalid("The plan has no steps.", "Add `steps`.")),
+        (ReasonerKind::Auto, false) => Err(invalid(
+            "`steps` are given, but the reasoner is not a plan.",
+            "Add `provider: plan` beside them.",
+        )),
+        (ReasonerKind::Plan, false) => {
+            asked.steps.iter().zip(1..).try_for_each(check_step)?;
+            Ok(asked.clone())
+        }
+        (ReasonerKind::Auto, true) if has_table => Ok(asked.clone()),
+        (ReasonerKind::Auto, true) if offers.is_empty() => Err(Problem::new(
+            Code::ModelNeeded,
+            "No table is attached, and any other request needs a language model.",
+            "Attach a table (--attach FILE), or write a study file with a plan.",
+        )),
+        (ReasonerKind::Auto, true) => Ok(ReasonerSpec {
+            provider: ReasonerKind::Plan,
+            steps: offers.iter().map(|offer| example(offer)).collect(),
+        }),
+    }
+}
+
+pub(super) fn listed(offers: &Offers) -> String {
+    let names: Vec<&str> = offers.iter().map(|offer| name(offer)).collect();
+    names.join(", ")
+}
+
+pub(super) fn name(offer: &Offer) -> &str {
+    &offer.info().spec.name
+}
+
+fn check_step((step, number): (&Step, usize)) -> Result<(), Problem> {
+    if step.capability.is_some() == step.ask.is_some() {
+        let message = format!("Step {number} of the plan needs either `capability` or `ask`.");
+        return Err(invalid(message, "Give it exactly one of them."));
+    }
+    if step.jobs() == 0 {
+        let message = format!("The sweep of step {number} has an empty list.");
+        return Err(invalid(
+            message,
+            "Give each swept input at least one value.",
+        ));
+    }
+    Ok(())
+}
+
+fn scores_sealed_rows(offer: &Offer) -> bool {
+    let spec = &offer.info().spec;
+    spec.access_role == AccessRole::TrustedEvaluator
+        && spec.artifact_inputs.contains_key(names::CANDIDATE)
+}
+
+fn example(offer: &Offer) -> Step {
+    Step {
+        capability: Some(name(offer).to_owned()),
+        inputs: offer.info().spec.example.clone(),
+        ..Step::default()
+    }
+}
+
+fn check_names(study: &Study, registry: &Registry) -> Result<(), Problem> {
+    let known = registry.all().map(|offer| &*offer.info().provider);
+    for plugin in &study.plugins {
+        if !known.clone().any(|id| id == plugin) {
+            let message = format!("There is no plugin `{plugin}`.");
+            return Err(invalid(message, suggest(plugin, known)));
+        }
+    }
+    for (capability, plugin) in &study.providers {
+        registry.find(capability, Some(plugin))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,337 @@
+//! A study's attachments: each is read once, and the table is cleaned and sealed on the way in.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use sa_record::{
+    ArtifactId, Code, Digest, Input, InputSource, Problem, ReasonerKind, Study, TableOutline,
+    TableStudy, Visibility, kinds, suggest,
+};
+use sa_store::{Blob, Store};
+use sa_tables::{Column, Sealed, Sheet, Table, Values};
+
+use super::invalid;
+use super::material::{Content, Item, Material};
+use crate::execution::sealed::{FOLD, SEALED_FOLDS, SEALED_ROWS};
+
+/// The attachments, with the studied table and any holdout file first.
+pub(super) struct Inputs {
+    studied: Option<(Loaded, Sheet)>,
+    holdout: Option<(Loaded, Sheet)>,
+    others: Vec<Source>,
+}
+
+/// An attachment that is not yet read.
+struct Source {
+    name: String,
+    file_name: String,
+    path: PathBuf,
+    visibility: Visibility,
+}
+
+struct Loaded {
+    input: Input,
+    content: Content,
+}
+
+impl Inputs {
+    pub fn read(study: &Study, store: &Store) -> Result<Self, Problem> {
+        let sources = study.inputs.iter();
+        let sources = sources.map(|(name, source)| Source::locate(name, source, store));
+        let mut others = sources.collect::<Result<Vec<_>, _>>()?;
+        let (mut studied, mut holdout) = (None, None);
+        if is_about_a_table(study) {
+            let sealed = take_holdout(study, &mut others)?;
+            studied = Some(take_studied(&mut others)?.read_table(study)?);
+            holdout = sealed.map(|source| source.read_table(study)).transpose()?;
+        }
+        Ok(Self {
+            studied,
+            holdout,
+            others,
+        })
+    }
+
+    pub fn outline(&self) -> Option<TableOutline> {
+        let (loaded, sheet) = self.studied.as_ref()?;
+        Some(sheet.outline(&loaded.input.name))
+    }
+
+    /// The contract's inputs and table, and the artifacts that hold them.
+    pub fn prepare(
+        self,
+        study: &Study,
+    ) -> Result<(Vec<Input>, Option<TableStudy>, Material), Problem> {
+        let mut intake = Intake::default();
+        let studied = self
+            .studied
+            .map(|studied| intake.seal(study, studied, self.holdout));
+        let table = studied.transpose()?;
+        for source in self.others {
+            intake.add_other(study, source)?;
+        }
+        intake.check_nothing_private_is_public()?;
+        Ok((intake.inputs, table, intake.material))
+    }
+}
+
+#[derive(Default)]
+struct Intake {
+    inputs: Vec<Input>,
+    material: Material,
+}
+
+impl Intake {
+    fn seal(
+        &mut self,
+        study: &Study,
+        (mut loaded, sheet): (Loaded, Sheet),
+        holdout: Option<(Loaded, Sheet)>,
+    ) -> Result<TableStudy, Problem> {
+        let name = loaded.input.name.clone();
+        let sealed_file = holdout.as_ref().map(|(it, sheet)| (&*it.input.name, sheet));
+        let prepared = sa_tables::prepare(study, &name, &sheet, sealed_file)?;
+        // The original holds the sealed rows.
+        loaded.input.visibility = Visibility::EvaluatorPrivate;
+        let file_name = loaded.input.file_name.clone();
+        let original = self.add_file(file_name, loaded);
+        let sealed_from = holdout.map_or(original, |(it, _)| {
+            self.add_file(it.input.file_name.clone(), it)
+        });
+        let (sealed_name, sealed) = match prepared.sealed {
+            Sealed::Rows(rows) => (SEALED_ROWS, rows),
+            Sealed::Folds(folds) => {
+                let values = Values::Numbers(folds.into_iter().map(|it| it as f64).collect());
+                let columns = vec![Column {
+                    name: FOLD.to_owned(),
+                    values,
+                }];
+                (SEALED_FOLDS, Table { columns })
+            }
+        };
+        self.add_table(
+            sealed_name,
+            &sealed,
+            Visibility::EvaluatorPrivate,
+            sealed_from,
+        );
+        self.add_table(&name, &prepared.working, Visibility::Public, original);
+        Ok(prepared.study)
+    }
+
+    /// A table is kept both as it came and clean; the clean one takes the input's name.
+    fn add_other(&mut self, study: &Study, source: Source) -> Result<(), Problem> {
+        let (name, visibility) = (source.name.clone(), source.visibility);
+        if sa_tables::is_table(&source.file_name) {
+            let read = source.read_table(study);
+            match read.and_then(|(loaded, sheet)| Ok((loaded, sheet.to_table(study)?))) {
+                Ok((loaded, table)) => {
+                    let original = self.add_file(source.file_name, loaded);
+                    self.add_table(&name, &table, visibility, original);
+                    return Ok(());
+                }
+                Err(problem) if source.is_plainly_a_table() => return Err(problem),
+                Err(_) => {}
+            }
+        }
+        self.add_file(name, source.digest()?);
+        Ok(())
+    }
+
+    fn add_file(&mut self, name: String, Loaded { input, content }: Loaded) -> ArtifactId {
+        let visibility = input.visibility;
+        self.inputs.push(input);
+        self.material.add(Item {
+            name,
+            kind: kinds::FILE,
+            visibility,
+            content,
+            made_from: Vec::new(),
+        })
+    }
+
+    fn add_table(&mut self, name: &str, table: &Table, visibility: Visibility, from: ArtifactId) {
+        self.material.add(Item {
+            name: name.to_owned(),
+            kind: kinds::TABLE,
+            visibility,
+            content: Content::Bytes(table.to_csv()),
+            made_from: vec![from],
+        });
+    }
+
+    fn check_nothing_private_is_public(&self) -> Result<(), Problem> {
+        let with = |visibility| {
+            self.inputs
+                .iter()
+                .filter(move |it| it.visibility == visibility)
+        };
+        for private in with(Visibility::EvaluatorPrivate) {
+            if let Some(copy) = with(Visibility::Public).find(|it| it.sha256 == private.sha256) {
+                let (copy, private) = (&copy.name, &private.name);
+                let message =
+                    format!("The input `{copy}` is a copy of `{private}`, which is private.");
+                return Err(invalid(message, "Attach it once."));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Source {
+    fn locate(name: &str, source: &InputSource, store: &Store) -> Result<Self, Problem> {
+        let (file_name, path) = match (&source.path, &source.attachment) {
+            (Some(path), None) => {
+                let file_name = path.file_name().unwrap_or(path.as_os_str());
+                (file_name.to_string_lossy().into_owned(), path.clone())
+            }
+            (None, Some(id)) => store
+                .attachment(id)
+                .map(|(name, path)| (name.to_owned(), path))?,
+            _ => {
+                let message =
+                    format!("The input `{name}` needs either a `path` or an `attachment`.");
+                return Err(invalid(message, "Write it as `name: path/to/file.csv`."));
+            }
+        };
+        Ok(Self {
+            name: name.to_owned(),
+            file_name,
+            path,
+            visibility: source.visibility,
+        })
+    }
+
+    /// By its ending; a `.txt` or `.dat` file may be anything.
+    fn is_plainly_a_table(&self) -> bool {
+        let ending = Path::new(&self.file_name).extension();
+        let loose = ending.is_none_or(|it| {
+            ["txt", "dat"]
+                .iter()
+                .any(|loose| it.eq_ignore_ascii_case(loose))
+        });
+        sa_tables::is_table(&self.file_name) && !loose
+    }
+
+    fn read_table(&self, study: &Study) -> Result<(Loaded, Sheet), Problem> {
+        let file = File::open(&self.path).map_err(|error| self.unreadable(&error))?;
+        let too_large = || {
+            let limit = sa_tables::MAX_BYTES >> 20;
+            let message = format!("{} is over {limit} MiB.", self.file_name);
+            Problem::new(Code::TooLarge, message, "Attach a sample of its rows.")
+        };
+        let size = file.metadata().map_or(0, |it| it.len());
+        if size > sa_tables::MAX_BYTES {
+            return Err(too_large());
+        }
+        let mut bytes = Vec::with_capacity(size as usize);
+        let read = file.take(sa_tables::MAX_BYTES + 1).read_to_end(&mut bytes);
+        let size = read.map_err(|error| self.unreadable(&error))? as u64;
+        if size > sa_tables::MAX_BYTES {
+            return Err(too_large());
+        }
+        let sheet = sa_tables::read(&self.file_name, &bytes, study)?;
+        let sha256 = Digest::of(&bytes);
+        Ok((
+            self.loaded(Blob { sha256, size }, Content::Bytes(bytes)),
+            sheet,
+        ))
+    }
+
+    fn digest(&self) -> Result<Loaded, Problem> {
+        let blob = File::open(&self.path).and_then(|mut file| Blob::of(&mut file));
+        let blob = blob.map_err(|error| self.unreadable(&error))?;
+        Ok(self.loaded(blob, Content::File(self.path.clone(), blob)))
+    }
+
+    fn loaded(&self, Blob { sha256, size }: Blob, content: Content) -> Loaded {
+        let input = Input {
+            name: self.name.clone(),
+            file_name: self.file_name.clone(),
+            sha256,
+            size,
+            visibility: self.visibility,
+        };
+        Loaded { input, content }
+    }
+
+    fn unreadable(&self, error: &io::Error) -> Problem {
+        let message = format!("Cannot read {}: {error}.", self.path.display());
+        let hint = "Check the path. In a study file, paths start from the file's own folder.";
+        Problem::new(Code::InvalidInput, message, hint)
+    }
+}
+
+/// `auto` studies whatever table it is given. A plan, or a list of capabilities to try out, is
+/// about a table only if it says what to do with one.
+fn is_about_a_table(study: &Study) -> bool {
+    let says_how =
+        study.target.is_some() || study.formula.is_some() || study.holdout != Default::default();
+    let by_default = study.reasoner.provider == ReasonerKind::Auto
+        && !study.inputs.is_empty()
+        && (study.capabilities.is_empty() || !study.goal.is_empty());
+    says_how || by_default
+}
+
+/// The input that the study names as its holdout, or else its one private table.
+fn take_holdout(study: &Study, sources: &mut Vec<Source>) -> Result<Option<Source>, Problem> {
+    let place =
+        match &study.holdout.input {
+            Some(name) => Some(sources.iter().position(|it| it.name == *name).ok_or_else(
+                || {
+                    let message = format!("The holdout `{name}` is not one of the inputs.");
+                    invalid(message, suggest(name, sources.iter().map(|it| &*it.name)))
+                },
+            )?),
+            None if study.holdout == Default::default() && sources.len() > 1 => {
+                let private = |it: &Source| it.visibility == Visibility::EvaluatorPrivate;
+                only(sources, |it| {
+                    private(it) && sa_tables::is_table(&it.file_name)
+                })
+            }
+            None => None,
+        };
+    Ok(place.map(|place| Source {
+        visibility: Visibility::EvaluatorPrivate,
+        ..sources.remove(place)
+    }))
+}
+
+fn take_studied(sources: &mut Vec<Source>) -> Result<Source, Problem> {
+    let public = |it: &Source| it.visibility == Visibility::Public;
+    let place = only(sources, public)
+        .or_else(|| {
+            only(sources, |it| {
+                public(it) && sa_tables::is_table(&it.file_name)
+            })
+        })
+        .or_else(|| only(sources, |it| public(it) && it.is_plainly_a_table()));
+    if let Some(place) = place {
+        return Ok(sources.remove(place));
+    }
+    let files: Vec<&str> = sources
+        .iter()
+        .filter(|it| public(it))
+        .map(|it| &*it.file_name)
+        .collect();
+    Err(match files[..] {
+        [] => invalid(
+            "There is no table to work on.",
+            "Attach one that is not private (--attach FILE, or `inputs` in a study file).",
+        ),
+        _ => invalid(
+            format!(
+                "It is not clear which of {} is the table to study.",
+                files.join(", ")
+            ),
+            "Attach one table. Give a second as the sealed rows with --holdout-file.",
+        ),
+    })
+}
+
+/// The place of the one source that fits, if exactly one does.
+fn only(sources: &[Source], fits: impl Fn(&Source) -> bool) -> Option<usize> {
+    let first = sources.iter().position(&fits);
+    first.filter(|_| first == sources.iter().rposition(&fits))
+}

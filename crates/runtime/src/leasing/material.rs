@@ -1,0 +1,64 @@
+//! The artifacts that a run begins with, held until its folder exists.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use sa_record::{Artifact, ArtifactId, Code, Problem, Visibility};
+use sa_store::{Blob, OrProblem, RunFolder};
+
+#[derive(Default)]
+pub(super) struct Material(Vec<Item>);
+
+pub(super) struct Item {
+    pub name: String,
+    pub kind: &'static str,
+    pub visibility: Visibility,
+    pub content: Content,
+    pub made_from: Vec<ArtifactId>,
+}
+
+pub(super) enum Content {
+    Bytes(Vec<u8>),
+    /// Too large, perhaps, to hold in memory; it must still be this blob when it is copied.
+    File(PathBuf, Blob),
+}
+
+impl Material {
+    pub fn add(&mut self, item: Item) -> ArtifactId {
+        self.0.push(item);
+        ArtifactId(self.0.len())
+    }
+
+    pub fn store(self, folder: &RunFolder) -> Result<Vec<Artifact>, Problem> {
+        let store = |(item, n): (Item, usize)| {
+            let blob = item.content.store(folder, item.visibility)?;
+            Ok(Artifact {
+                id: ArtifactId(n),
+                name: item.name,
+                kind: item.kind.to_owned(),
+                sha256: blob.sha256,
+                size: blob.size,
+                visibility: item.visibility,
+                job: None,
+                inputs: item.made_from,
+            })
+        };
+        self.0.into_iter().zip(1..).map(store).collect()
+    }
+}
+
+impl Content {
+    fn store(&self, folder: &RunFolder, visibility: Visibility) -> Result<Blob, Problem> {
+        match self {
+            Self::Bytes(bytes) => folder.put(visibility, &mut &bytes[..]),
+            Self::File(path, expected) => {
+                let mut file = File::open(path).or_cannot("read", path)?;
+                let blob = folder.put(visibility, &mut file)?;
+                (blob == *expected).then_some(blob).ok_or_else(|| {
+                    let message = format!("{} changed while it was read.", path.display());
+                    Problem::new(Code::InvalidInput, message, "Try again once it is saved.")
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use clap_complete::Shell;
+use sa_record::Digest;
+
+use crate::ask::Ask;
+use crate::serve::Serve;
+
+/// Ask a question about your data. Get a result scored on sealed rows, a report, and a record
+/// that anyone can verify.
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "Exit codes: 0 done or accepted; 1 failed or refused; 2 invalid usage or input; \
+                  3 the study ended unaccepted."
+)]
+pub struct Cli {
+    #[command(flatten)]
+    pub directories: Directories,
+    /// Print exactly one JSON value
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Directories {
+    /// Where runs and reports are kept [default: ~/Documents/ScientificAgent]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+    /// Where files that can be made again are kept
+    #[arg(long, global = true, value_name = "DIR")]
+    pub cache_dir: Option<PathBuf>,
+    /// Where settings are kept
+    #[arg(long, global = true, value_name = "DIR")]
+    pub config_dir: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Ask a question about a table, and run the study
+    Ask(Box<Ask>),
+    /// Run a study file, or a built-in example
+    Run {
+        #[arg(value_name = "STUDY.yaml", required_unless_present = "example")]
+        study: Option<PathBuf>,
+        /// One of those that `examples` lists
+        #[arg(long, value_name = "NAME", conflicts_with = "study")]
+        example: Option<String>,
+        /// Show the contract, and start nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// List the built-in example studies
+    Examples,
+    /// List the runs, newest first
+    List,
+    /// Show where a run stands
+    Status {
+        #[command(flatten)]
+        run: Run,
+        /// Add its events
+        #[arg(long)]
+        events: bool,
+    },
+    /// List a run's artifacts, or write one to standard output
+    Artifacts {
+        #[command(flatten)]
+        run: Run,
+        /// An artifact's name or id
+        name: Option<String>,
+    },
+    /// Check a run's log, artifacts and verdict
+    Verify {
+        #[command(flatten)]
+        run: Run,
+        /// A digest of the log that you kept, or read in the report
+        #[arg(long, value_name = "SHA256")]
+        digest: Option<Digest>,
+    },
+    /// Pause a run, in whichever process it runs
+    Pause(Run),
+    /// Go on with a paused or interrupted run, to its end
+    Resume(Run),
+    /// End a run for good, with a report of what it had
+    Cancel(Run),
+    /// Add a note to a run
+    Steer {
+        #[command(flatten)]
+        run: Run,
+        note: String,
+    },
+    /// Answer a waiting run's question, and go on with the run
+    Answer {
+        #[command(flatten)]
+        run: Run,
+        answer: String,
+    },
+    /// Add to an unfinished run's budget
+    Extend {
+        #[command(flatten)]
+        run: Run,
+        #[command(flatten)]
+        by: Extension,
+    },
+    /// Serve the Control API and the web UI
+    Serve(Serve),
+    /// Print a shell's completion script
+    Completions { shell: Shell },
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The run's id, or a unique prefix of it
+    #[arg(value_name = "RUN")]
+    pub id: String,
+}
+
+#[derive(Args)]
+#[group(required = true)]
+pub struct Extension {
+    /// More steps
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u32>,
+    /// More seconds
+    #[arg(long, value_name = "N")]
+    pub seconds: Option<f64>,
+    /// More sealed evaluations
+    #[arg(long, value_name = "N")]
+    pub evaluations: Option<u32>,
+}

@@ -1,0 +1,176 @@
+//! Each command: one call of the Runtime, and its result.
+
+use std::io;
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use sa_record::{EventView, Intervention, Limits, Overview, Problem, RunSummary, State, Study};
+use sa_runtime::{ActiveRun, DirectoryChoice, Runtime};
+use serde::Serialize;
+
+use crate::arguments::{Cli, Command, Extension};
+use crate::output::{Exit, Output};
+use crate::{render, watch};
+
+struct Session {
+    runtime: Runtime,
+    output: Output,
+}
+
+pub fn run(cli: Cli, output: Output) -> Result<Exit, Problem> {
+    let open = || {
+        let choice = DirectoryChoice {
+            data: cli.directories.data_dir,
+            cache: cli.directories.cache_dir,
+            config: cli.directories.config_dir,
+        };
+        let directories = choice.resolve()?;
+        sa_runtime::log_to_files(&directories);
+        Runtime::open(directories)
+    };
+    match cli.command {
+        Command::Completions { shell } => completions(shell, output),
+        Command::Serve(serve) => serve.run(open, output),
+        command => Session {
+            runtime: open()?,
+            output,
+        }
+        .run(command),
+    }
+}
+
+impl Session {
+    fn run(&self, command: Command) -> Result<Exit, Problem> {
+        let Self { runtime, output } = self;
+        match command {
+            Command::Ask(ask) => {
+                let dry_run = ask.dry_run;
+                self.study(&ask.into_study(), dry_run)
+            }
+            Command::Run {
+                study,
+                example,
+                dry_run,
+            } => {
+                let study = match study {
+                    Some(path) => sa_runtime::read_study(&path)?,
+                    None => runtime.example(&example.unwrap_or_default())?,
+                };
+                self.study(&study, dry_run)
+            }
+            Command::Examples => output.show(&runtime.examples()?, |it| render::examples(it)),
+            Command::List => output.show(&runtime.list()?, |it| render::runs(it)),
+            Command::Status { run, events } => self.status(&run.id, events),
+            Command::Artifacts { run, name: None } => {
+                output.show(&runtime.artifacts(&run.id)?, |it| render::artifacts(it))
+            }
+            Command::Artifacts {
+                run,
+                name: Some(name),
+            } => {
+                let (artifact, mut file) = runtime.open_artifact(&run.id, &name)?;
+                output.content(&artifact, &mut file)
+            }
+            Command::Verify { run, digest } => {
+                output.show(&runtime.verify(&run.id, digest)?, render::verification)
+            }
+            Command::Resume(run) => self.follow(|| runtime.resume(&run.id)),
+            Command::Pause(run) => self.intervene(&run.id, Intervention::Pause),
+            Command::Cancel(run) => self.intervene(&run.id, Intervention::Cancel),
+            Command::Steer { run, note } => {
+                self.intervene(&run.id, Intervention::Note { text: note })
+            }
+            Command::Answer { run, answer } => {
+                runtime.intervene(&run.id, &Intervention::Answer { text: answer })?;
+                self.follow(|| runtime.resume(&run.id))
+            }
+            Command::Extend {
+                run,
+                by:
+                    Extension {
+                        steps,
+                        seconds,
+                        evaluations,
+                    },
+            } => {
+                let by = Limits {
+                    steps,
+                    seconds,
+                    evaluations,
+                    ..Limits::default()
+                };
+                self.intervene(&run.id, Intervention::Extend { by })
+            }
+            Command::Serve(_) | Command::Completions { .. } => {
+                Err(Problem::internal("this command opens no session"))
+            }
+        }
+    }
+
+    fn study(&self, study: &Study, dry_run: bool) -> Result<Exit, Problem> {
+        if !dry_run {
+            return self.follow(|| self.runtime.start(study));
+        }
+        let mut preview = self.runtime.preview(study)?;
+        match preview.problem.take() {
+            Some(problem) => Err(problem),
+            None => self.output.show(&preview, render::preview),
+        }
+    }
+
+    fn follow(&self, start: impl FnOnce() -> Result<ActiveRun, Problem>) -> Result<Exit, Problem> {
+        let overview = watch::follow(&self.runtime, start)?;
+        self.show(&overview)?;
+        Ok(Exit::of_study(&overview.summary))
+    }
+
+    fn intervene(&self, run: &str, intervention: Intervention) -> Result<Exit, Problem> {
+        self.show(&self.runtime.intervene(run, &intervention)?)
+    }
+
+    fn show(&self, overview: &Overview) -> Result<Exit, Problem> {
+        self.output
+            .show(&overview.summary, |_| render::run(overview))
+    }
+
+    fn status(&self, run: &str, with_events: bool) -> Result<Exit, Problem> {
+        #[derive(Serialize)]
+        struct Status<'a> {
+            #[serde(flatten)]
+            summary: &'a RunSummary,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            events: Option<Vec<EventView>>,
+        }
+
+        let overview = self.runtime.overview(run)?;
+        let summary = &overview.summary;
+        let damaged = summary.state == State::Damaged;
+        let events = match (with_events, damaged) {
+            (false, _) => None,
+            (true, true) => Some(Vec::new()),
+            (true, false) => Some(self.runtime.events(run, 0, summary.seq)?.events),
+        };
+        self.output.show(&Status { summary, events }, |status| {
+            let events = status
+                .events
+                .iter()
+                .flatten()
+                .map(|it| render::event(it) + "\n");
+            let gap = if with_events { "\n" } else { "" };
+            events.collect::<String>() + gap + &render::run(&overview)
+        })?;
+        Ok(if damaged { Exit::Failed } else { Exit::Done })
+    }
+}
+
+fn completions(shell: Shell, output: Output) -> Result<Exit, Problem> {
+    let mut script = Vec::new();
+    clap_complete::generate(
+        shell,
+        &mut Cli::command(),
+        env!("CARGO_BIN_NAME"),
+        &mut script,
+    );
+    let script = io::read_to_string(&script[..]).map_err(Problem::internal)?;
+    output.show(&serde_json::json!({ "script": script }), |_| script.clone())
+}

@@ -1,0 +1,292 @@
+//! Read models as text for a terminal.
+
+use comfy_table::{Table, presets};
+use console::style;
+use indicatif::HumanBytes;
+use jiff::tz::TimeZone;
+use sa_record::{
+    Artifact, Check, EventView, Law, Overview, RunSummary, State, count, format_metric, names,
+};
+use sa_runtime::{Example, Preview, Verification};
+
+/// A titled group of lines.
+type Section<'a> = (&'a str, Vec<String>);
+
+/// Text from outside, with nothing left in it that a terminal would act on.
+pub fn inert(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+pub fn run(overview: &Overview) -> String {
+    let summary = &overview.summary;
+    let headline = style(&summary.headline).bold();
+    let headline = match summary.state {
+        State::Succeeded => headline.green(),
+        State::Failed | State::Damaged => headline.red(),
+        _ => headline.yellow(),
+    };
+    let finding = overview.finding.as_ref().map(|it| format!(" · {it}"));
+    let mut text = format!("{headline}{}\n", finding.unwrap_or_default());
+    let mut parts = vec![(
+        "Question",
+        Vec::from_iter((!summary.goal.is_empty()).then(|| summary.goal.clone())),
+    )];
+    if let Some(law) = &overview.law {
+        text += &format!("\n  {}\n", style(inert(&law.best.typeset.text)).bold());
+        parts.extend(law_sections(law));
+    }
+    let problem = summary.problem.iter();
+    let id = summary.run_id;
+    let next = match summary.state {
+        State::Paused | State::Interrupted => Some(format!("scientific-agent resume {id}")),
+        State::Waiting => Some(format!("scientific-agent answer {id} \"…\"")),
+        _ => None,
+    };
+    parts.extend([
+        (
+            "Criteria",
+            overview.score.checks.iter().map(check).collect(),
+        ),
+        (
+            if summary.scored { "Score" } else { "Metrics" },
+            score(summary),
+        ),
+        (
+            "Cause",
+            problem
+                .flat_map(|it| [it.message.clone(), it.hint.clone()])
+                .collect(),
+        ),
+        ("Asks", Vec::from_iter(summary.question.clone())),
+        ("Left out", left_out(overview)),
+        (
+            "Run",
+            vec![format!("{id} · {} · {}", summary.state, spending(summary))],
+        ),
+        ("Report", Vec::from_iter(summary.result.report.clone())),
+        ("Next", Vec::from_iter(next)),
+    ]);
+    text + "\n" + &sections(parts)
+}
+
+pub fn preview(preview: &Preview) -> String {
+    let goal = preview.contract.iter().map(|it| it.goal.clone()).collect();
+    let terms = preview
+        .terms
+        .iter()
+        .map(|term| (&*term.title, term.lines.clone()));
+    let looks = (preview.earlier_looks > 0).then(|| count(preview.earlier_looks, "earlier look"));
+    let looks = looks.map(|it| format!("{it} at this table's sealed rows"));
+    let looks = ("Looks", Vec::from_iter(looks));
+    sections(
+        [("Question", goal)]
+            .into_iter()
+            .chain(terms)
+            .chain([looks])
+            .collect(),
+    )
+}
+
+pub fn event(event: &EventView) -> String {
+    let time = style(format!("{:>7.2} s", event.entry.elapsed)).dim();
+    format!("{time}  {}", inert(&event.text))
+}
+
+pub fn activity(overview: &Overview) -> String {
+    let job = overview
+        .unfinished
+        .first()
+        .map_or("Working", |job| &job.capability);
+    let progress = overview.activity.as_ref();
+    let progress = progress.map(|it| format!(" {:.0}% {}", it.fraction * 100.0, it.message));
+    let steps = overview.summary.budget.steps;
+    inert(&format!(
+        "{job}{} · step {} of at most {}",
+        progress.unwrap_or_default(),
+        steps.used,
+        steps.limit
+    ))
+}
+
+pub fn runs(runs: &[RunSummary]) -> String {
+    if runs.is_empty() {
+        return "No runs yet. Try: scientific-agent run --example planets".to_owned();
+    }
+    let zone = TimeZone::system();
+    let row = |run: &RunSummary| {
+        let started = run
+            .created_at
+            .to_zoned_datetime(zone.clone())
+            .strftime("%F %R");
+        let goal = console::truncate_str(&run.goal, 60, "…").into_owned();
+        let (id, state) = (run.run_id.to_string(), run.state.to_string());
+        [id, state, run.headline.clone(), started.to_string(), goal]
+    };
+    table(
+        ["RUN", "STATE", "RESULT", "STARTED", "QUESTION"],
+        runs.iter().map(row),
+    )
+}
+
+pub fn artifacts(artifacts: &[Artifact]) -> String {
+    let row = |it: &Artifact| {
+        let (size, digest) = (
+            HumanBytes(it.size).to_string(),
+            format!("{:.12}", it.sha256),
+        );
+        [
+            it.id.to_string(),
+            it.name.clone(),
+            it.kind.clone(),
+            size,
+            digest,
+        ]
+    };
+    table(
+        ["ID", "NAME", "TYPE", "SIZE", "SHA-256"],
+        artifacts.iter().map(row),
+    )
+}
+
+pub fn examples(examples: &[Example]) -> String {
+    let lines = |it: &Example| vec![it.title.clone(), it.description.clone(), it.credit.clone()];
+    let listed = sections(examples.iter().map(|it| (&*it.id, lines(it))).collect());
+    listed + "\nRun one with: scientific-agent run --example NAME"
+}
+
+pub fn verification(checked: &Verification) -> String {
+    let (events, artifacts) = (
+        count(checked.events, "event"),
+        count(checked.artifacts, "artifact"),
+    );
+    let kept = checked
+        .digest_at
+        .map(|seq| format!("The chain has your digest at event {seq}."));
+    let torn = (checked.torn_bytes > 0).then(|| {
+        let bytes = count(checked.torn_bytes, "byte");
+        format!("{bytes} of an unfinished write follow the last event; resuming sets them aside.")
+    });
+    let parts = vec![
+        (
+            "Run",
+            vec![format!("{} · {}", checked.run_id, checked.state)],
+        ),
+        ("Checked", vec![format!("{events} and {artifacts}")]),
+        (
+            "Digest",
+            [checked.log_digest.to_string()]
+                .into_iter()
+                .chain(kept)
+                .collect(),
+        ),
+        ("Note", Vec::from_iter(torn)),
+    ];
+    format!(
+        "{}\n\n{}",
+        style("Verified").green().bold(),
+        sections(parts)
+    )
+}
+
+fn law_sections(law: &Law) -> [Section<'static>; 4] {
+    let template = law.template.iter().filter(|_| !law.parameters.is_empty());
+    let parameters = law
+        .parameters
+        .iter()
+        .map(|it| format!("{} = {}", it.name, it.text));
+    let rivals = law.rivals.iter().map(|it| it.typeset.text.clone());
+    [
+        (
+            "Parameters",
+            template
+                .map(|it| it.text.clone())
+                .chain(parameters)
+                .collect(),
+        ),
+        (
+            "χ²/dof",
+            Vec::from_iter(law.chi2_per_dof.map(format_metric)),
+        ),
+        ("Residuals", Vec::from_iter(law.structure.clone())),
+        ("Rivals", rivals.collect()),
+    ]
+}
+
+fn check(check: &Check) -> String {
+    match (check.value.map(|it| check.criterion.reading(it)), check.met) {
+        (Some(value), true) => format!("✓ {}: met, at {value}", check.criterion),
+        (Some(value), false) => format!("✗ {}: not met, at {value}", check.criterion),
+        (None, _) => format!("· {}: not measured", check.criterion),
+    }
+}
+
+fn score(summary: &RunSummary) -> Vec<String> {
+    let metric = |name: &str| summary.metrics.get(name).copied().map(format_metric);
+    let sealed = || {
+        let (r2, low, high) = (
+            metric(names::R2)?,
+            metric(names::R2_LOW)?,
+            metric("r2_high")?,
+        );
+        let (rows, looks) = (summary.metrics.get("sealed_rows")?, summary.result.looks);
+        Some(vec![
+            format!(
+                "r2 {r2} (95% interval {low} to {high}); predicting the mean gives {}",
+                metric("baseline_r2")?
+            ),
+            format!(
+                "{}; {} at this table so far",
+                count(rows, "sealed row"),
+                count(looks.max(1), "look")
+            ),
+        ])
+    };
+    let each = summary
+        .metrics
+        .iter()
+        .map(|(name, &value)| format!("{name} {}", format_metric(value)));
+    sealed().unwrap_or_else(|| each.collect())
+}
+
+fn left_out(overview: &Overview) -> Vec<String> {
+    let terms = overview
+        .terms
+        .iter()
+        .filter(|term| term.title == "Left out");
+    terms.flat_map(|term| term.lines.clone()).collect()
+}
+
+fn spending(summary: &RunSummary) -> String {
+    let spent = &summary.budget;
+    format!(
+        "{} · {:.2} s",
+        count(spent.steps.used, "step"),
+        spent.seconds.used
+    )
+}
+
+fn sections(sections: Vec<Section>) -> String {
+    let shown = || sections.iter().filter(|(_, lines)| !lines.is_empty());
+    let width = shown()
+        .map(|(title, _)| title.chars().count())
+        .max()
+        .unwrap_or(0);
+    let mut text = String::new();
+    for (title, lines) in shown() {
+        for (n, line) in lines.iter().enumerate() {
+            let title = format!("{:width$}", if n == 0 { title } else { "" });
+            text += &format!("  {}  {}\n", style(title).dim(), inert(line));
+        }
+    }
+    text
+}
+
+fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).set_header(header);
+    table.add_rows(rows.map(|row| row.map(|cell| inert(&cell))));
+    table
+        .column_iter_mut()
+        .for_each(|column| _ = column.set_padding((0, 2)));
+    table.trim_fmt()
+}

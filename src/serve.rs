@@ -1,0 +1,85 @@
+//! `serve`: the Control API and the web UI, until Ctrl-C.
+
+use std::env;
+use std::net::{SocketAddr, ToSocketAddrs};
+
+use clap::Args;
+use sa_api::{Access, Server, Token};
+use sa_record::{Code, Problem};
+use sa_runtime::Runtime;
+use serde_json::json;
+
+use crate::output::{Exit, Output};
+
+#[derive(Args)]
+pub struct Serve {
+    /// The address to listen on; any but loopback needs --token-env
+    #[arg(long, default_value = "127.0.0.1")]
+    host: String,
+    /// 0 takes a free port
+    #[arg(long, default_value_t = 8000)]
+    port: u16,
+    /// The name of a variable that holds the token that callers must send
+    #[arg(long, value_name = "NAME")]
+    token_env: Option<String>,
+    /// Print the OpenAPI document, and serve nothing
+    #[arg(long)]
+    print_openapi: bool,
+}
+
+impl Serve {
+    pub fn run(
+        self,
+        open: impl FnOnce() -> Result<Runtime, Problem>,
+        output: Output,
+    ) -> Result<Exit, Problem> {
+        if self.print_openapi {
+            return Output { json: false }.show(&(), |()| sa_api::openapi_json().to_owned());
+        }
+        let token = self.token_env.as_deref().map(token).transpose()?;
+        let address = self.address()?;
+        let runtime = open()?;
+        let server = Server::bind(runtime.clone(), address, Access::Browser { token })?;
+        let (stop, mut stopped) = tokio::sync::mpsc::unbounded_channel();
+        ctrlc::set_handler(move || stop.send(()).unwrap_or_default()).map_err(Problem::internal)?;
+        let url = format!("http://{}", server.address());
+        output.show(&json!({ "url": url }), |_| {
+            format!("Scientific Agent is at {url}")
+        })?;
+        let executor = tokio::runtime::Runtime::new().map_err(Problem::internal)?;
+        let served = executor.block_on(async {
+            tokio::select! {
+                served = server.run() => served,
+                _ = stopped.recv() => Ok(()),
+            }
+        });
+        runtime.pause_all();
+        executor.shutdown_background();
+        served.map(|()| Exit::Done)
+    }
+
+    fn address(&self) -> Result<SocketAddr, Problem> {
+        let found = (&*self.host, self.port).to_socket_addrs().ok();
+        found
+            .and_then(|mut addresses| addresses.next())
+            .ok_or_else(|| {
+                let message = format!("`{}` is not an address.", self.host);
+                Problem::new(Code::InvalidInput, message, "Try 127.0.0.1.")
+            })
+    }
+}
+
+/// The message leaves the name out, in case the token itself was given in its place.
+fn token(variable: &str) -> Result<Token, Problem> {
+    let secret = env::var(variable).ok().filter(|it| !it.trim().is_empty());
+    secret
+        .map(|it| Token::new(it.trim().to_owned()))
+        .ok_or_else(|| {
+            let message = "The variable that --token-env names is not set, or is empty.";
+            Problem::new(
+                Code::InvalidInput,
+                message,
+                "Give the variable's name, not the token.",
+            )
+        })
+}

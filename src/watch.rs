@@ -1,0 +1,82 @@
+//! Following a run to its end: live progress on a terminal, and Ctrl-C as a pause.
+
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+use std::{process, thread};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use sa_record::{Event, Overview, Problem};
+use sa_runtime::{ActiveRun, Runtime};
+
+use crate::output::Exit;
+use crate::render;
+
+const TICK: Duration = Duration::from_millis(40);
+/// Past this many events in one tick, a long plan's are counted rather than printed.
+const LINES_PER_TICK: u64 = 24;
+
+pub fn follow(
+    runtime: &Runtime,
+    start: impl FnOnce() -> Result<ActiveRun, Problem>,
+) -> Result<Overview, Problem> {
+    pause_on_interrupt(runtime.clone())?;
+    if !io::stderr().is_terminal() {
+        return start()?.wait();
+    }
+    let spinner = ProgressBar::new_spinner().with_message("Reading and checking");
+    let style = ProgressStyle::with_template("{spinner:.blue} {wide_msg}");
+    spinner.set_style(style.map_err(Problem::internal)?);
+    spinner.enable_steady_tick(TICK * 2);
+    let run = start().inspect(|run| narrate(runtime, run, &spinner));
+    spinner.finish_and_clear();
+    run?.wait()
+}
+
+/// The first Ctrl-C pauses. With no run yet, or at the second, the process just stops, and a
+/// run that it leaves is recoverable.
+fn pause_on_interrupt(runtime: Runtime) -> Result<(), Problem> {
+    let asked = Arc::new(AtomicBool::new(false));
+    let handler = move || {
+        if asked.swap(true, Ordering::Relaxed) || runtime.active_runs().is_empty() {
+            process::exit(Exit::Failed as i32);
+        }
+        let runtime = runtime.clone();
+        thread::spawn(move || runtime.pause_all());
+    };
+    ctrlc::set_handler(handler).map_err(Problem::internal)
+}
+
+fn narrate(runtime: &Runtime, run: &ActiveRun, spinner: &ProgressBar) {
+    let (id, mut seen, mut narrated) = (run.id().to_string(), 0, false);
+    loop {
+        let at_rest = run.is_at_rest();
+        let Ok(overview) = runtime.overview(&id) else {
+            return;
+        };
+        if overview.summary.seq - seen <= LINES_PER_TICK {
+            let page = runtime.events(&id, seen, overview.summary.seq - seen);
+            let events = page.map(|page| page.events).unwrap_or_default();
+            for event in events.iter().filter(|it| is_news(&it.entry.event)) {
+                spinner.println(render::event(event));
+                narrated = true;
+            }
+        }
+        seen = overview.summary.seq;
+        spinner.set_message(render::activity(&overview));
+        if at_rest {
+            return narrated.then(|| spinner.println(" ")).unwrap_or_default();
+        }
+        thread::sleep(TICK);
+    }
+}
+
+/// The spinner shows what is running, and the result shows the verdict.
+fn is_news(event: &Event) -> bool {
+    use Event::*;
+    !matches!(
+        event,
+        JobStarted { .. } | JobSucceeded { .. } | Judged { .. } | Ended { .. }
+    )
+}
