@@ -153,6 +153,7 @@ fn propose(
         "formula": candidate.formula,
         "parameters": parameters.collect::<BTreeMap<_, _>>(),
         "rows": rows.rows(),
+        "cut_short": job.stop().is_some(),
     });
     let complexity = best.formula.complexity() as f64;
     let values = [

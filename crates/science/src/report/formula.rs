@@ -5,7 +5,7 @@ use sa_record::{Alternative, Law, Outcome, TableStudy, Variable, count};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::document::{Block, Line, Span, led_by, math, message, plain};
-use super::numbers::{printed, range, share};
+use super::numbers::{metric, printed, range};
 use super::{Subject, figures};
 
 /// The greatest complexity of a formula that is spelt out in the table of the front.
@@ -142,7 +142,7 @@ fn table(law: &Law, formulas: &[&Alternative]) -> Block {
                 false => math(&it.typeset.latex),
             },
             plain(it.complexity),
-            plain(it.working_r2.map_or("undefined".to_owned(), share)),
+            plain(it.working_r2.map_or("undefined".to_owned(), metric)),
             Vec::from_iter(is_chosen.then(|| Span::Strong("chosen".to_owned()))),
         ]
     };

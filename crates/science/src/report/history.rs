@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sa_record::{Job, JobState, RunState, count};
 
 use super::document::{Block, Line, Span, code, led_by, message, plain};
-use super::numbers::{duration, number, share};
+use super::numbers::{duration, metric};
 use crate::text::shortened;
 
 /// The most of any one kind of thing that is listed. The record has the rest.
@@ -158,14 +158,8 @@ fn result(run: &RunState, job: &Job) -> Line {
         .metrics
         .iter()
         .filter(|it| matters(it.0) || !any_matters);
-    let metrics = metrics.take(3).map(|(name, &value)| {
-        let value = if name.ends_with("r2") {
-            share(value)
-        } else {
-            number(value)
-        };
-        format!(", {name}\u{a0}=\u{a0}{value}")
-    });
+    let metrics = metrics.take(3);
+    let metrics = metrics.map(|(name, &value)| format!(", {name}\u{a0}=\u{a0}{}", metric(value)));
     plain(state.to_owned() + &metrics.collect::<String>())
 }
 

@@ -4,20 +4,20 @@ use sa_record::{Check, Finding, Holdout, Outcome, TableStudy, Verdict, count, na
 
 use super::Subject;
 use super::document::{Block, Line, Span, Tone, code, led_by, message, plain};
-use super::numbers::{judged, number, range, share};
+use super::numbers::{judged, metric, range};
 
 const MOST_METRICS: usize = 40;
 /// Below this many sealed rows, a bootstrap interval tends to be too narrow.
 const FEW_SEALED_ROWS: f64 = 20.0;
 
-/// The evaluators' metrics: name, title, and whether it is a score out of 1.
-const MEASURES: [(&str, &str, bool); 6] = [
-    (names::R2, "R²", true),
-    ("rmse", "Root mean square error", false),
-    ("mae", "Mean absolute error", false),
-    ("chi2_per_row", "χ² per row", false),
-    (names::BALANCED_ACCURACY, "Balanced accuracy", true),
-    ("accuracy", "Accuracy", true),
+/// The evaluators' metrics: name and title.
+const MEASURES: [(&str, &str); 6] = [
+    (names::R2, "R²"),
+    ("rmse", "Root mean square error"),
+    ("mae", "Mean absolute error"),
+    ("chi2_per_row", "χ² per row"),
+    (names::BALANCED_ACCURACY, "Balanced accuracy"),
+    ("accuracy", "Accuracy"),
 ];
 
 pub fn verdict(subject: &Subject) -> Block {
@@ -70,7 +70,7 @@ pub fn score(subject: &Subject) -> Vec<Block> {
         _ if subject.score.metrics.is_empty() => Vec::new(),
         _ => {
             let metrics = subject.score.metrics.iter().take(MOST_METRICS);
-            let rows = metrics.map(|(name, value)| [code(name), plain(number(*value))]);
+            let rows = metrics.map(|(name, value)| [code(name), plain(metric(*value))]);
             let source = match subject.score.is_scored() {
                 true => "Of the result that came closest to the criteria.",
                 false => "Of the last job that reported any, in its own words.",
@@ -123,6 +123,10 @@ pub fn limits(subject: &Subject) -> Vec<Block> {
         );
         limits.push(led_by("Few rows.", text));
     }
+    if was_cut_short(subject) == Some(true) {
+        let text = "Time ran out during the fit. A larger budget may give a better formula.";
+        limits.push(led_by("Cut short.", text));
+    }
     if let Some(looks) = verdict.map(|it| it.looks).filter(|looks| *looks > 1) {
         let text = format!(
             "This table's sealed rows have been scored {looks} times, by this run and others. \
@@ -135,6 +139,11 @@ pub fn limits(subject: &Subject) -> Vec<Block> {
     } else {
         vec![Block::List(limits)]
     }
+}
+
+fn was_cut_short(subject: &Subject) -> Option<bool> {
+    let maker = subject.run.artifact(subject.score.candidate?)?.job?;
+    subject.run.job(maker)?.outputs.get("cut_short")?.as_bool()
 }
 
 fn tone(verdict: &Verdict) -> Tone {
@@ -157,8 +166,7 @@ fn criterion(subject: &Subject, check: &Check) -> Line {
             asked,
         ];
     };
-    let is_share = measure.is_some_and(|it| it.2);
-    let shown = judged(value, is_share, |it| criterion.shortfall(it) == 0.0);
+    let shown = judged(value, |it| criterion.shortfall(it) == 0.0);
     let rows = subject.metric("sealed_rows");
     let rows = rows.map(|rows| format!(" on {}", count(rows, "sealed row")));
     let rows = rows.unwrap_or_default();
@@ -169,15 +177,10 @@ fn criterion(subject: &Subject, check: &Check) -> Line {
 
 fn sealed_score(subject: &Subject, study: &TableStudy, rows: f64) -> Vec<Block> {
     let unit = study.target.unit.as_ref();
-    let row = |&(name, title, is_share): &(&str, &str, bool)| {
+    let row = |&(name, title): &(&str, &str)| {
         let show = |name: String| {
             let unit = unit.filter(|_| name.ends_with("rmse") || name == "mae");
-            let value = subject.metric(&name)?;
-            let value = if is_share {
-                share(value)
-            } else {
-                number(value)
-            };
+            let value = metric(subject.metric(&name)?);
             Some(unit.map_or(value.clone(), |unit| format!("{value} {unit}")))
         };
         let interval = show(format!("{name}_low")).zip(show(format!("{name}_high")));

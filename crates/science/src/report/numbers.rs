@@ -1,27 +1,16 @@
 //! Numbers as the report prints them.
 
 use sa_laws::format_number;
+use sa_record::format_metric;
 
-/// To four digits.
-pub fn number(value: f64) -> String {
-    printed(&format_number(value, 4))
+pub fn metric(value: f64) -> String {
+    printed(&format_metric(value))
 }
 
-/// A score whose best value is 1, with enough digits to show how far from 1 it is.
-pub fn share(value: f64) -> String {
-    printed(&plain_share(value))
-}
-
-/// A value beside a threshold. Rounding never carries it across.
-pub fn judged(value: f64, is_share: bool, meets: impl Fn(f64) -> bool) -> String {
-    let usual = if is_share {
-        plain_share(value)
-    } else {
-        format_number(value, 4)
-    };
-    let mut forms = [usual]
-        .into_iter()
-        .chain((5..=17).map(|digits| format_number(value, digits)));
+/// A metric beside a threshold. Rounding never carries it across.
+pub fn judged(value: f64, meets: impl Fn(f64) -> bool) -> String {
+    let longer = (5..=17).map(|digits| format_number(value, digits));
+    let mut forms = [format_metric(value)].into_iter().chain(longer);
     let faithful = forms.find(|form| form.parse().is_ok_and(|read| meets(read) == meets(value)));
     printed(&faithful.unwrap_or_default())
 }
@@ -64,17 +53,4 @@ pub fn printed(numbers: &str) -> String {
         _ => word.to_owned(),
     });
     words.collect::<Vec<_>>().join(" ").replace('-', "−")
-}
-
-fn plain_share(value: f64) -> String {
-    match 1.0 - value {
-        gap if gap.abs() < 1e-12 => "1.000".to_owned(),
-        gap if !(0.0..10.0).contains(&gap) => format_number(value, 4),
-        // No sign before a zero.
-        _ if value.abs() < 5e-4 => "0.000".to_owned(),
-        gap => {
-            let decimals = (1.0 - gap.log10().floor()).max(3.0) as usize;
-            format!("{value:.decimals$}")
-        }
-    }
 }

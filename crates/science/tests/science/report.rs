@@ -80,8 +80,8 @@ fn an_accepted_study_has_its_result_limits_and_digests() {
     let phrases = [
         "Accepted",
         "fits within the noise",
-        "R² = 0.750 on 12 sealed rows",
-        "0.500 to 0.875",
+        "R² = 0.75 on 12 sealed rows",
+        "0.5 to 0.875",
         "x from 4 to 14",
         "Accepted does not mean true",
         "scored 3 times",
