@@ -111,6 +111,11 @@ impl System {
         }
     }
 
+    /// The sum of squared residuals with these coefficients.
+    pub fn cost(&self, coefficients: &[f64]) -> f64 {
+        (&self.0 * DVector::from_vec([coefficients, &[-1.0]].concat())).norm_squared()
+    }
+
     /// Each coefficient's standard error for residuals of variance 1, or `None` where other columns
     /// could take its place.
     pub fn errors(&self) -> Vec<Option<f64>> {

@@ -28,8 +28,8 @@ pub fn format_measurement(value: f64, error: f64) -> String {
     let exponent = scientific(value.abs().max(error), 15).1;
     let (leading, error_exponent) = scientific(error, 2);
     let last_place = error_exponent - i32::from(leading.starts_with('1'));
-    // Twelve digits are all that a fit can vouch for, however exact the data.
-    if exponent - last_place >= 12 {
+    // An error this small is floating-point rounding, and so are the value's last digits.
+    if exponent - last_place >= 14 {
         return format!("{} ± {}", format_number(value, 12), format_number(error, 1));
     }
     let shift = if PLAIN.contains(&exponent) {
@@ -50,6 +50,14 @@ pub fn format_measurement(value: f64, error: f64) -> String {
         0 => format!("{} ± {}", write(value), write(error)),
         _ => format!("({} ± {})e{shift}", write(value), write(error)),
     }
+}
+
+/// The number with the fewest digits that is within `tolerance` of `value`.
+pub(crate) fn roundest(value: f64, tolerance: f64) -> f64 {
+    let mut roundings = (0..16).filter_map(|decimals| format!("{value:.decimals$e}").parse().ok());
+    roundings
+        .find(|rounded: &f64| (rounded - value).abs() <= tolerance)
+        .unwrap_or(value)
 }
 
 /// The powers of ten that are written without an exponent.

@@ -92,7 +92,7 @@ fn chance_of_pattern(axis: &[f64], residuals: &[f64], parameters: usize) -> f64 
     let trend = trend(axis, residuals, places.len(), parameters);
     3.0 * trend
         .min(neighbours_agree(&places))
-        .min(stretches_stray(&places, axis.len()))
+        .min(stretches_stray(&places, residuals))
 }
 
 /// Smooth patterns: t-tests of orthogonal polynomials, with leave-one-out variances.
@@ -153,8 +153,9 @@ fn neighbours_agree(places: &[&[(f64, f64)]]) -> f64 {
 }
 
 /// Bumps and steps: whole stretches of the axis lie to one side.
-fn stretches_stray(places: &[&[(f64, f64)]], rows: usize) -> f64 {
-    let least = (rows / 32).max(8);
+fn stretches_stray(places: &[&[(f64, f64)]], residuals: &[f64]) -> f64 {
+    let least = (residuals.len() / 32).max(8);
+    let mean_square = dot(residuals, residuals) / residuals.len() as f64;
     let (mut chi2, mut stretches) = (0.0, 0.0);
     let (mut sum, mut squares, mut count) = (0.0, 0.0, 0);
     for (index, place) in places.iter().enumerate() {
@@ -164,7 +165,8 @@ fn stretches_stray(places: &[&[(f64, f64)]], rows: usize) -> f64 {
             count += 1;
         }
         if (count >= least || index + 1 == places.len()) && squares > 0.0 {
-            chi2 += sum * sum / squares;
+            // A quiet stretch still carries the error that the noisy ones put into the parameters.
+            chi2 += sum * sum / (count as f64 * mean_square).max(squares);
             stretches += 1.0;
             (sum, squares, count) = (0.0, 0.0, 0);
         }

@@ -20,6 +20,10 @@ pub enum FitError {
     },
     #[error("the formula has no finite value in {undefined} of {rows} rows")]
     Undefined { undefined: usize, rows: usize },
+    #[error(
+        "`{column}` starts so far from zero that the exponential is too large or small to compute"
+    )]
+    FarFromZero { column: String, origin: f64 },
     #[error("{0}")]
     BadData(String),
     #[error("the fit was stopped before it had a result")]
@@ -46,6 +50,9 @@ impl FitError {
                 "Look for a division by zero, or a logarithm, root or fractional power of a \
                  negative number. Change the formula, or leave those rows out."
                     .into()
+            }
+            Self::FarFromZero { column, origin } => {
+                format!("Write ({column} - {origin}) in the place of {column}.")
             }
             Self::BadData(_) => "Correct those rows, or leave them out.".into(),
             Self::Stopped => "Allow more time.".into(),

@@ -3,6 +3,7 @@
 mod convention;
 mod error;
 mod guess;
+mod origin;
 mod problem;
 mod survey;
 mod waves;
@@ -99,6 +100,12 @@ pub fn fit(
         &weights,
     );
     let best = survey::best_point(&problem, &given, stop)?;
+    if let Some((column, origin)) = origin::needed_origin(&problem, &best, stop) {
+        return Err(FitError::FarFromZero {
+            column: used[column].into(),
+            origin,
+        });
+    }
     let errors = problem.errors(&best.values);
     let estimates = (0..names.len()).map(|i| (names[i].to_string(), best.values[i], errors[i]));
     Ok(Fit::new(&template, estimates.collect(), data)?.0)

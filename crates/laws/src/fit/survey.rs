@@ -1,5 +1,7 @@
 //! The global search: rounds of many guesses on a sample of rows, the best of which go downhill.
 
+use std::f64::consts::PI;
+
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -14,8 +16,9 @@ use crate::program::Step;
 const SAMPLE: usize = 1500;
 /// The most extreme rows join the sample, so that a narrow peak is in it.
 const EXTREMES: usize = 100;
-const MAX_ROUNDS: usize = 16;
+const MAX_ROUNDS: usize = 24;
 const DESCENTS: usize = 8;
+const MAX_SLIPS: usize = 50;
 
 /// `given` holds the caller's starting values, and NaN elsewhere.
 pub(super) fn best_point(problem: &Problem, given: &[f64], stop: Stop) -> Result<Point, FitError> {
@@ -88,13 +91,13 @@ impl Survey<'_> {
     /// Each point that was the best in its time.
     fn run(&mut self, deviations: &[f64], parameters: usize) -> Vec<Point> {
         let blank = vec![f64::NAN; parameters];
-        let patience = (self.problem.nonlinear.len() + self.waves.len()).clamp(2, 6);
+        let patience = (self.problem.nonlinear.len() + self.waves.len()).clamp(3, 6);
         let mut records: Vec<Point> = Vec::new();
         let mut idle = 0;
-        for round in 0..MAX_ROUNDS {
-            // Odd rounds mend the best fit where it fails; even ones start afresh.
+        for _ in 0..MAX_ROUNDS {
+            // Mend the best fit where it fails for as long as that helps, then take turns with fresh starts.
             let best = records.last();
-            let found = match best.filter(|_| round % 2 == 1) {
+            let found = match best.filter(|_| idle % 2 == 0) {
                 Some(best) => self.round(&self.problem.residuals(&best.values), &blank, Some(best)),
                 None => self.round(deviations, &blank, None),
             };
@@ -140,7 +143,8 @@ impl Survey<'_> {
         );
         // Redrawing a part that hardly matters scores best at first, so parts compete separately.
         let mut pools = vec![Vec::new(); if base.is_some() { parts.len() } else { 1 }];
-        for draw in 0..40 * sample.nonlinear.len().min(8) {
+        let draws = 40 * (sample.nonlinear.len() + 2 * self.waves.len()).clamp(2, 10);
+        for draw in 0..draws {
             let part = draw % pools.len();
             let mut kept = base.map_or(fixed, |base| &base.values).to_vec();
             if base.is_some() {
@@ -167,7 +171,31 @@ impl Survey<'_> {
             .into_iter()
             .take(2)
             .map(|point| sample.descend(point, 60, 1e-9, stop));
-        finalists.min_by(|a, b| self.rank(a).total_cmp(&self.rank(b)))
+        let best = finalists.min_by(|a, b| self.rank(a).total_cmp(&self.rank(b)))?;
+        std::iter::successors(Some(best), |point| self.slip(point))
+            .take(MAX_SLIPS)
+            .last()
+    }
+
+    /// A wave with no phase, seen far from zero, has a valley at every half turn, and all are nearly
+    /// as deep. This gives a better neighbour of `point`, if there is one.
+    fn slip(&self, point: &Point) -> Option<Point> {
+        let sample = self.sample;
+        let half_turns = self.waves.iter().flat_map(|wave| [(wave, -PI), (wave, PI)]);
+        let neighbours = half_turns.filter_map(|(wave, turn)| {
+            let [parameter] = sample.program.parameters[wave.argument][..] else {
+                return None;
+            };
+            let angle = |values: &[f64]| sample.at(wave.argument, values, sample.rows() / 2);
+            let mut values = point.values.clone();
+            values[parameter] *= 1.0 + 1e-6;
+            values[parameter] = point.values[parameter]
+                * (1.0 + 1e-6 * turn / (angle(&values) - angle(&point.values)));
+            Some(sample.descend(sample.project(values)?, 20, 1e-9, self.stop))
+        });
+        neighbours
+            .min_by(|a, b| self.rank(a).total_cmp(&self.rank(b)))
+            .filter(|next| sample.improves(self.rank(next), self.rank(point)))
     }
 
     /// The cost, with a handicap that makes an alias lose to the wave that it mimics.

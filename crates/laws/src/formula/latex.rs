@@ -27,11 +27,17 @@ pub fn name_in_latex(name: &str) -> String {
     }
 }
 
-/// One Latin or Greek letter, or a run of digits.
+/// One Latin or Greek letter, a difference such as `Δt`, or a run of digits.
 fn symbol(text: &str) -> Option<String> {
     let is_letter = text.len() == 1 && text.chars().all(|c| c.is_ascii_alphabetic());
     if is_letter || (!text.is_empty() && text.chars().all(|c| c.is_ascii_digit())) {
         return Some(text.into());
+    }
+    if let Some(rest) = text
+        .strip_prefix('Δ')
+        .filter(|rest| rest.chars().count() == 1)
+    {
+        return Some(format!("\\Delta {}", symbol(rest)?));
     }
     let greek: Vec<&str> = GREEK.split(' ').collect();
     let pair = greek.chunks(2).find(|pair| pair.contains(&text))?;

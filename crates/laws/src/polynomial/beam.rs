@@ -52,15 +52,13 @@ pub(super) fn select(
         }
         let mut moves = Vec::new();
         for path in &paths {
-            let terms: Vec<Term> = path
+            let mut terms: Vec<Term> = path
                 .chosen
                 .iter()
                 .map(|index| pool[*index].clone())
                 .collect();
-            let surprise: f64 = terms
-                .iter()
-                .map(|term| variables.surprise(term, &terms))
-                .sum();
+            terms.sort_by_key(Vec::len);
+            let surprise = variables.surprise(&terms, rows.len());
             let cost = path.cost();
             for (index, gain) in path
                 .gains
@@ -71,7 +69,7 @@ pub(super) fn select(
                 let misfit =
                     (cost - gain).max(1e-12 * cost).ln() * (rows.len() - size - 1) as f64 / 2.0;
                 moves.push((
-                    misfit + surprise + variables.surprise(&pool[index], &terms),
+                    misfit + surprise + variables.added_surprise(&pool[index], &terms, rows.len()),
                     path,
                     index,
                 ));

@@ -7,6 +7,7 @@ mod terms;
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
 use crate::formula::{Node, Operator};
+use crate::numbers::roundest;
 use crate::{Data, Fit, FitError, Formula};
 use models::{Model, Table, best_of_each_size};
 use terms::{Term, Variables};
@@ -128,16 +129,30 @@ impl<'a> Candidate<'a> {
                 .all(|(feature, _)| feature != name)
         };
         let names = (0..).map(|index| format!("c{index}")).filter(is_free);
-        let (values, errors) = (system.solve().coefficients, system.errors());
+        let scales: Vec<f64> = terms
+            .iter()
+            .map(|term| model.variables.scale(term))
+            .collect();
+        let (mut values, errors) = (system.solve().coefficients, system.errors());
+        if model.is_exact {
+            // 3 rather than 2.9999999999999996, provided that the fit stays exact.
+            let rounded = |i: usize| {
+                let slack = 3.0 * errors[i].unwrap_or(0.0) * table.rounding.sqrt();
+                roundest(values[i] * scales[i], slack * scales[i]) / scales[i]
+            };
+            let rounded: Vec<f64> = (0..terms.len()).map(rounded).collect();
+            if system.cost(&rounded) <= model.cost {
+                values = rounded;
+            }
+        }
         let mut estimates = Vec::new();
         let mut summands = Vec::new();
-        for ((index, term), name) in terms.iter().enumerate().zip(names) {
-            let scale = model.variables.scale(term);
+        for ((i, term), name) in terms.iter().enumerate().zip(names) {
             summands.push(model.variables.write(&name, term));
             estimates.push((
                 name,
-                values[index] * scale,
-                errors[index].map(|error| error * scale),
+                values[i] * scales[i],
+                errors[i].map(|error| error * scales[i]),
             ));
         }
         let sum = summands
@@ -167,6 +182,13 @@ impl<'a> Candidate<'a> {
         );
         // A handful of rows can never reach a strict level, and many rows easily do.
         let level = (0.25 / table.data.rows() as f64).clamp(0.005, 0.06);
+        // Once there is a relation, a leap of several degrees must meet the level for each of them.
+        let level = match (small.terms.last(), large.terms.last()) {
+            (Some(old), Some(new)) if new.len() > old.len() => {
+                level.powi((new.len() - old.len()) as i32)
+            }
+            _ => level,
+        };
         luck * (large.surprise - small.surprise).max(0.0).exp() < level
     }
 
@@ -185,13 +207,16 @@ impl<'a> Candidate<'a> {
     }
 }
 
-/// The constant stays unless the data are exact without it, or ample and content with zero.
+/// The constant stays unless the data are exact without it, or they are ample, reach the origin and
+/// agree with zero there. Dropping it otherwise would shrink the other errors without cause.
 fn needs_constant(model: &Model) -> bool {
     let without = model.system.without(0).solve().cost;
     if model.is_exact {
         return without > model.cost;
     }
+    let one_row = model.dof.sqrt() / model.system.length(0);
     model.dof < 8.0
+        || model.system.errors()[0].is_none_or(|error| error > one_row)
         || chance(
             (without - model.cost) / (model.cost / model.dof),
             1.0,

@@ -23,7 +23,7 @@ const KEPT_PER_SIZE: usize = 4;
 #[derive(Clone)]
 pub(super) struct Model<'a> {
     pub variables: &'a Variables<'a>,
-    /// Without the constant.
+    /// Without the constant, lowest degree first.
     pub terms: Vec<Term>,
     /// The constant and then `terms`, against the target.
     pub system: System,
@@ -181,10 +181,7 @@ impl<'a> Table<'a> {
             variables,
             cost: cost.max(floor),
             is_exact: cost <= floor,
-            surprise: terms
-                .iter()
-                .map(|term| variables.surprise(term, &terms))
-                .sum(),
+            surprise: variables.surprise(&terms, rows as usize),
             dof: rows - terms.len() as f64 - 1.0,
             terms,
             system,

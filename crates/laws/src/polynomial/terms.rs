@@ -3,6 +3,7 @@
 use crate::Data;
 use crate::data::{extent, largest};
 use crate::formula::{Node, Operator};
+use crate::numbers::roundest;
 
 /// A column is also tried about a new origin when it lies this many of its ranges from zero.
 const FAR: f64 = 4.0;
@@ -76,19 +77,33 @@ impl<'a> Variables<'a> {
             .product()
     }
 
-    /// The logarithm of the number of equally plain choices that `term` was picked from. A power
-    /// that builds on one of the `others` is plainer than one that comes from nowhere.
-    pub fn surprise(&self, term: &Term, others: &[Term]) -> f64 {
+    /// The logarithm of the number of equally plain polynomials that this one was picked from.
+    pub fn surprise(&self, terms: &[Term], rows: usize) -> f64 {
+        (0..terms.len())
+            .map(|i| self.added_surprise(&terms[i], &terms[..i], rows))
+            .sum()
+    }
+
+    /// What `term` adds to the surprise of the `earlier` ones. Each degree costs, and more for a
+    /// power that builds on none of them. A handful of rows could never pay the full price.
+    pub fn added_surprise(&self, term: &Term, earlier: &[Term], rows: usize) -> f64 {
         let builds_on = |other: &Term| {
             other.len() + 1 == term.len()
                 && (0..term.len()).any(|i| term[..i] == other[..i] && term[i + 1..] == other[i..])
         };
-        let per_degree = if others.iter().any(builds_on) {
-            0.3
-        } else {
-            1.0
-        };
-        self.count(term.len()).ln() + per_degree * (term.len() as f64 - 1.0)
+        let peers = earlier
+            .iter()
+            .filter(|other| other.len() == term.len())
+            .count() as f64;
+        let choices = ((self.count(term.len()) - peers) / (peers + 1.0)).max(1.0);
+        let price = (0.15 * rows.saturating_sub(4) as f64).min(1.5);
+        let per_degree = price
+            + if earlier.iter().any(builds_on) {
+                0.0
+            } else {
+                0.7
+            };
+        choices.ln() + per_degree * (term.len() as f64 - 1.0)
     }
 
     /// Multiplies `out` by the term's scaled values in these rows.
@@ -135,9 +150,5 @@ fn round_origin(low: f64, high: f64) -> f64 {
     if low.abs().min(high.abs()) <= FAR * (high - low) {
         return 0.0;
     }
-    let middle = low / 2.0 + high / 2.0;
-    let mut roundings = (0..17).filter_map(|decimals| format!("{middle:.decimals$e}").parse().ok());
-    roundings
-        .find(|origin| (low..=high).contains(origin))
-        .unwrap_or(middle)
+    roundest(low / 2.0 + high / 2.0, high / 2.0 - low / 2.0)
 }
