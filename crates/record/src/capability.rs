@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,36 @@ pub type Metrics = BTreeMap<String, f64>;
 /// One kind of work.
 pub trait Capability: Send + Sync {
     fn execute(&self, job: &dyn JobContext) -> Result<JobOutput, Problem>;
+
+    /// Gets ready for a run, which is not charged for the time: installs, builds an environment,
+    /// warms a worker. Called each time a run that leases it starts or resumes.
+    fn prepare(&self, _watcher: &dyn Watcher) -> Result<(), Problem> {
+        Ok(())
+    }
+}
+
+/// Whoever waits on a long task that is no job.
+pub trait Watcher: Sync {
+    /// Says what is being done now.
+    fn say(&self, message: &str);
+
+    /// Whether the task should give up.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+/// What only a job that runs in another process needs. It is removed when the job ends.
+pub trait Workspace: Sync {
+    /// A new, empty folder of the job's own.
+    fn path(&self) -> Result<PathBuf, Problem>;
+
+    /// Copies each artifact input, checked against its digest, to a file of that input's name in
+    /// `folder`, and gives the files by input name.
+    fn copy_inputs(&self, folder: &Path) -> Result<BTreeMap<String, PathBuf>, Problem>;
+
+    /// Adds to the job's log, which is bounded, and private if the job is an evaluator's.
+    fn log(&self, text: &str);
 }
 
 /// All that a job can see and do.
@@ -43,6 +74,16 @@ pub trait JobContext: Sync {
 
     /// The run as recorded so far.
     fn record(&self) -> Result<RunState, Problem>;
+
+    /// How long until [`Self::stop`] says that the time is up.
+    fn seconds_left(&self) -> f64 {
+        f64::INFINITY
+    }
+
+    /// `None` where the job is run wholly in memory.
+    fn workspace(&self) -> Option<&dyn Workspace> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -98,11 +98,14 @@ pub enum Event {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Call {
     pub capability: String,
+    #[serde(default)]
     #[schema(value_type = HashMap<String, Value>)]
     pub inputs: Fields,
     /// Input name to an artifact's id or name. One left out gets the newest of its type.
+    #[serde(default)]
     pub artifacts: BTreeMap<String, String>,
 }
 

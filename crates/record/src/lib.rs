@@ -3,6 +3,7 @@
 //! Nothing here touches a disk, a clock or a network.
 
 mod artifact;
+mod briefing;
 mod budget;
 mod capability;
 mod contract;
@@ -20,10 +21,11 @@ mod terms;
 mod verdict;
 
 pub use artifact::{Artifact, Clearance, Visibility, kinds};
+pub use briefing::{Briefing, Move};
 pub use budget::{Budget, Limits, Meter, Spending};
 pub use capability::{
     AccessRole, Capability, CapabilitySpec, Category, Fields, JobContext, JobOutput, Metrics,
-    Provider, ProviderInfo, Stop, names,
+    Provider, ProviderInfo, Stop, Watcher, Workspace, names,
 };
 pub use contract::{Contract, Criterion, Input, Lease, Permissions};
 pub use event::{Call, Entry, Event, Intervention, JobHandle};

@@ -51,7 +51,7 @@ impl<T> OrProblem<T> for io::Result<T> {
 
 impl dyn Disk {
     /// Creates a folder and any missing above it, durably.
-    pub(crate) fn ensure_dir(&self, path: &Path) -> Result<(), Problem> {
+    pub fn ensure_dir(&self, path: &Path) -> Result<(), Problem> {
         let Some(parent) = path.parent().filter(|_| !path.is_dir()) else {
             return Ok(());
         };
@@ -65,7 +65,7 @@ impl dyn Disk {
     }
 
     /// Puts a whole file at `path`, or leaves what was there.
-    pub(crate) fn replace(&self, path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    pub fn replace(&self, path: &Path, bytes: &[u8]) -> Result<(), Problem> {
         let folder = path.parent().unwrap_or(path);
         let write = |file: &mut dyn Write| {
             file.write_all(bytes).or_cannot("write", path)?;
@@ -75,7 +75,7 @@ impl dyn Disk {
     }
 
     /// Writes a temporary file in `folder`, syncs it, and gives it the name that `write` returns.
-    pub(crate) fn publish<T>(
+    pub fn publish<T>(
         &self,
         folder: &Path,
         write: impl FnOnce(&mut dyn Write) -> Result<(PathBuf, T), Problem>,
@@ -143,7 +143,7 @@ impl DiskFile for File {
 }
 
 /// `None` where the file or folder does not exist.
-pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some),
@@ -151,7 +151,7 @@ pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 }
 
 /// The names in a folder, sorted; none if there is no such folder.
-pub(crate) fn names_in(folder: &Path) -> Result<Vec<String>, Problem> {
+pub fn names_in(folder: &Path) -> Result<Vec<String>, Problem> {
     let mut names = Vec::new();
     let entries = if_present(fs::read_dir(folder)).or_cannot("list", folder)?;
     for entry in entries.into_iter().flatten() {

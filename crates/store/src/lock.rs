@@ -10,13 +10,20 @@ use sa_record::Problem;
 
 use crate::disk::{OrProblem, if_present};
 
-pub(crate) struct Lock(File);
+pub struct Lock(File);
 
 impl Lock {
     /// Waits for any exclusive holder.
     pub fn shared(path: &Path) -> Result<Self, Problem> {
         let file = open(path)?;
         file.lock_shared().or_cannot("lock", path)?;
+        Ok(Self(file))
+    }
+
+    /// Waits for every other holder.
+    pub fn exclusive(path: &Path) -> Result<Self, Problem> {
+        let file = open(path)?;
+        file.lock().or_cannot("lock", path)?;
         Ok(Self(file))
     }
 

@@ -56,6 +56,25 @@ impl Store {
         &self.directories
     }
 
+    pub fn disk(&self) -> &(dyn Disk + 'static) {
+        &*self.disk
+    }
+
+    /// Where installed plugin packages and their states are kept.
+    pub fn plugins_dir(&self) -> PathBuf {
+        self.directories.data.join("plugins")
+    }
+
+    /// Where plugins' environments are kept. All in it can be made again.
+    pub fn environments_dir(&self) -> PathBuf {
+        self.directories.cache.join("environments")
+    }
+
+    /// Held, in any process, while leasing, changing a plugin or clearing the cache.
+    pub fn lock_changes(&self) -> Result<Lock, Problem> {
+        Lock::exclusive(&self.directories.data.join(".changes.lock"))
+    }
+
     pub fn new_run(&self) -> Result<NewRun, Problem> {
         loop {
             let folder = self.folder(RunId(rand::random()));

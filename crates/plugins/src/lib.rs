@@ -1,0 +1,1 @@
+//! Manifests, ZIPs, environments, workers and the lifecycle of plugins.
