@@ -93,19 +93,18 @@ pub fn event(event: &EventView) -> String {
 }
 
 pub fn activity(overview: &Overview) -> String {
-    let job = overview
-        .unfinished
-        .first()
-        .map_or("Working", |job| &job.capability);
-    let progress = overview.activity.as_ref();
-    let progress = progress.map(|it| format!(" {:.0}% {}", it.fraction * 100.0, it.message));
+    let activity = overview.activity.clone().unwrap_or_default();
     let steps = overview.summary.budget.steps;
-    inert(&format!(
-        "{job}{} · step {} of at most {}",
-        progress.unwrap_or_default(),
-        steps.used,
-        steps.limit
-    ))
+    let parts = [
+        overview
+            .unfinished
+            .first()
+            .map(|job| job.capability.clone()),
+        activity.fraction.map(|it| format!("{:.0}%", it * 100.0)),
+        Some(activity.message).filter(|it| !it.is_empty()),
+        Some(format!("step {} of at most {}", steps.used, steps.limit)),
+    ];
+    inert(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
 }
 
 pub fn runs(runs: &[RunSummary]) -> String {

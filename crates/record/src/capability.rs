@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Code, Contract, Digest, Problem, RunState};
+use crate::{Alternative, Code, Contract, Digest, Problem, RunState};
 
 /// A call's inputs or a job's outputs. Their shape is the capability's own.
 pub type Fields = serde_json::Map<String, serde_json::Value>;
@@ -68,6 +68,9 @@ pub trait JobContext: Sync {
 
     /// Tells whoever is watching how far the job is, from 0 to 1. Not recorded.
     fn progress(&self, fraction: f64, message: &str);
+
+    /// Shows whoever is watching a search's best formula at each complexity. Not recorded.
+    fn show_front(&self, _front: Vec<Alternative>) {}
 
     /// Long work asks this often, and returns soon after it says to stop.
     fn stop(&self) -> Option<Stop>;

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Code, Decision, Digest, Finding, Job, JobId, JobState, Law, Lease, Metrics, Outcome, Parameter,
-    Phase, Problem, Reason, RunId, RunState, Score, Spending, Term,
+    Alternative, Code, Decision, Digest, Finding, Job, JobId, JobState, Law, Lease, Metrics,
+    Outcome, Parameter, Phase, Problem, Reason, RunId, RunState, Score, Spending, Term,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -102,12 +102,16 @@ pub struct Overview {
     pub actions: Vec<Action>,
 }
 
-/// A running job's latest word on its progress.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+/// The latest word on progress.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
 pub struct Activity {
-    pub job: JobId,
-    pub fraction: f64,
+    /// None while the run's providers are getting ready.
+    pub job: Option<JobId>,
+    /// From 0 to 1, where it is known.
+    pub fraction: Option<f64>,
     pub message: String,
+    /// A search's best formula at each complexity so far, simplest first.
+    pub front: Vec<Alternative>,
 }
 
 /// What a person can do to a run.

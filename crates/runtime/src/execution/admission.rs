@@ -52,7 +52,10 @@ pub(super) fn reserved_seconds(run: &RunState) -> f64 {
     if evaluation_calls(&run.contract).is_empty() {
         return 0.0;
     }
-    run.spending.seconds.limit / 10.0
+    let table = run.contract.table.as_ref();
+    // Cross-validation repeats the whole search for each fold.
+    let repeats = table.is_some_and(|table| table.is_cross_validated());
+    run.spending.seconds.limit * if repeats { 0.8 } else { 0.1 }
 }
 
 /// The seconds that research may take in all.

@@ -174,7 +174,7 @@ impl Driver {
         let Ok((job, clearance, outcome)) = self.finished.1.recv_timeout(POLL) else {
             return Ok(());
         };
-        self.signals.forget(job);
+        self.signals.forget(Some(job));
         let run = self.writer.state();
         let event = match outcome {
             Outcome::Succeeded(output, made) => {

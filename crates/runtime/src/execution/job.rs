@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use sa_record::{
-    Activity, Artifact, ArtifactId, Clearance, Code, Contract, Fields, JobContext, JobId,
-    JobOutput, Problem, RunState, Stop, kinds, names,
+    Activity, Alternative, Artifact, ArtifactId, Clearance, Code, Contract, Fields, JobContext,
+    JobId, JobOutput, Problem, RunState, Stop, kinds, names,
 };
 use sa_store::{Blob, RunFolder};
 
@@ -137,6 +137,12 @@ impl Context<'_> {
         Ok(())
     }
 
+    fn report(&self, change: impl FnOnce(&mut Activity)) {
+        if !self.is_sealed() {
+            self.job.signals.report(Some(self.job.id), change);
+        }
+    }
+
     fn is_sealed(&self) -> bool {
         self.job.admitted.clearance != Clearance::PUBLIC
     }
@@ -217,25 +223,26 @@ impl JobContext for Context<'_> {
     }
 
     fn progress(&self, fraction: f64, message: &str) {
-        if !self.is_sealed() {
-            self.job.signals.report(Activity {
-                job: self.job.id,
-                fraction: if fraction > 0.0 {
-                    fraction.min(1.0)
-                } else {
-                    0.0
-                },
-                message: message.chars().take(200).collect(),
-            });
-        }
+        self.report(|activity| {
+            activity.fraction = fraction.is_finite().then(|| fraction.clamp(0.0, 1.0));
+            activity.message = message.chars().take(200).collect();
+        });
+    }
+
+    fn show_front(&self, front: Vec<Alternative>) {
+        self.report(|activity| activity.front = front);
+    }
+
+    fn seconds_left(&self) -> f64 {
+        let Job { signals, grace, .. } = self.job;
+        let own = grace - self.started.elapsed().as_secs_f64();
+        (signals.seconds_left() + grace).max(own)
     }
 
     fn stop(&self) -> Option<Stop> {
-        let Job { signals, grace, .. } = self.job;
-        let late = signals.seconds_left() + grace <= 0.0;
-        if signals.is_interrupted() {
+        if self.job.signals.is_interrupted() {
             Some(*self.told.get_or_init(|| Stop::Interrupted))
-        } else if late && self.started.elapsed().as_secs_f64() >= *grace {
+        } else if self.seconds_left() <= 0.0 {
             Some(*self.told.get_or_init(|| Stop::OutOfTime))
         } else {
             self.told.get().copied()

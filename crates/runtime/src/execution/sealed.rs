@@ -164,7 +164,8 @@ fn cross_validate(
         predicted: vec![f64::NAN; folds.len()],
         baseline: vec![f64::NAN; folds.len()],
     };
-    for fold in 0..=folds.iter().copied().fold(0.0, f64::max) as usize {
+    let count = folds.iter().copied().fold(0.0, f64::max) as usize + 1;
+    for fold in 0..count {
         let (sealed, rest): (Vec<_>, Vec<_>) =
             (0..folds.len()).partition(|&row| folds[row] as usize == fold);
         let fitted = table.take(&rest);
@@ -173,16 +174,14 @@ fn cross_validate(
             inputs,
             table: fitted.to_csv(),
             candidate: Mutex::default(),
+            left_for_others: job.seconds_left() * (1.0 - 1.0 / (count - fold) as f64),
         };
         offer.capability().execute(&refit).map_err(|problem| {
             let message = format!("With one fold sealed, the fit failed. {}", problem.message);
             Problem::job_failed(message, problem.hint)
         })?;
-        if job.stop().is_some() {
-            return Err(Problem::job_failed(
-                "The folds were cut short.",
-                "Allow more time.",
-            ));
+        if job.stop() == Some(Stop::Interrupted) {
+            return Err(Problem::internal("an interrupted job's result was kept"));
         }
         let some = apply(
             &lock(&refit.candidate),
@@ -204,6 +203,8 @@ struct Refit<'a> {
     inputs: &'a Fields,
     table: Vec<u8>,
     candidate: Mutex<Vec<u8>>,
+    /// The seconds that the later folds will need.
+    left_for_others: f64,
 }
 
 impl JobContext for Refit<'_> {
@@ -239,7 +240,12 @@ impl JobContext for Refit<'_> {
     fn progress(&self, _fraction: f64, _message: &str) {}
 
     fn stop(&self) -> Option<Stop> {
-        self.job.stop()
+        let late = (self.seconds_left() <= 0.0).then_some(Stop::OutOfTime);
+        self.job.stop().or(late)
+    }
+
+    fn seconds_left(&self) -> f64 {
+        self.job.seconds_left() - self.left_for_others
     }
 
     fn record(&self) -> Result<RunState, Problem> {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
-use sa_record::{Activity, JobId};
+use sa_record::{Activity, JobId, Watcher};
 
 use crate::runtime::lock;
 
@@ -47,15 +47,30 @@ impl Signals {
         f64::from_bits(self.deadline.load(Relaxed)) - self.origin.elapsed().as_secs_f64()
     }
 
-    pub fn report(&self, activity: Activity) {
-        *lock(&self.activity) = Some(activity);
+    /// Changes what is shown of `job`, in place of what was shown of any other.
+    pub fn report(&self, job: Option<JobId>, change: impl FnOnce(&mut Activity)) {
+        let mut shown = lock(&self.activity);
+        shown.take_if(|activity| activity.job != job);
+        let activity = shown.get_or_insert_default();
+        activity.job = job;
+        change(activity);
     }
 
-    pub fn forget(&self, job: JobId) {
+    pub fn forget(&self, job: Option<JobId>) {
         lock(&self.activity).take_if(|activity| activity.job == job);
     }
 
     pub fn activity(&self) -> Option<Activity> {
         lock(&self.activity).clone()
+    }
+}
+
+impl Watcher for Signals {
+    fn say(&self, message: &str) {
+        self.report(None, |activity| activity.message = message.to_owned());
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.is_interrupted()
     }
 }
