@@ -48,7 +48,13 @@ impl<'a> Delimited<'a> {
         let parts = numbered.collect::<Vec<_>>().into_par_iter();
         let blocks: Vec<_> = parts.map(|(it, line)| dialect.split(it, line)).collect();
         let blocks = blocks.into_iter().collect::<Result<_, _>>();
-        let blocks = blocks.map_err(|line| {
+        // An odd quotation mark can put a cut inside a cell, so only the whole file can fail.
+        let whole = |_| {
+            dialect
+                .split(prepared.as_bytes(), 1)
+                .map(|block| vec![block])
+        };
+        let blocks = blocks.or_else(whole).map_err(|line| {
             Problem::new(
                 Code::InvalidTable,
                 format!("The cell at line {line} of {file} runs on, past the end of its row."),

@@ -81,11 +81,10 @@ pub fn find(sheet: &Sheet, target: Option<usize>) -> Vec<ErrorBar> {
         affixes(&words).into_iter().find_map(|(affix, base)| {
             let is_clear = CLEAR.contains(&&*affix.to_lowercase());
             let others = || (0..fields.len()).filter(|&it| it != column && fields[it].is_number());
+            // `Y_err` belongs to `y`, but `dT` does not belong to `t`.
             let alike = || others().find(|&it| keys[it].eq_ignore_ascii_case(&base));
             let of = others().find(|&it| keys[it] == base);
-            let of = of.or_else(|| {
-                alike().filter(|_| affix.len() > 1 || keys[column] == keys[column].to_uppercase())
-            })?;
+            let of = of.or_else(|| alike().filter(|_| is_clear))?;
             let of = (!is_side).then_some(of);
             (is_clear || is_unsigned()).then_some(ErrorBar { column, of })
         })

@@ -56,6 +56,8 @@ pub struct Marks {
     pub open: Option<usize>,
 }
 
+const SERIAL_OF_1970: f64 = 25_569.0;
+
 impl<'a> Source<'a> {
     pub fn cell(self, row: usize) -> &'a str {
         self.rows[row].cell(self.column)
@@ -187,6 +189,14 @@ impl<'a> Source<'a> {
         let other_units = other_units(&mut header, &values, &with_unit);
         let fault = self.fault(FaultKind::NotNumber, &strays);
         let mut field = Field::of_numbers(header.clone(), values);
+        if field.holds_serial_dates() {
+            field.kind = ColumnKind::Date;
+            field.texts = self.text(header.clone()).texts;
+            field
+                .numbers
+                .iter_mut()
+                .for_each(|it| *it = (*it - SERIAL_OF_1970) * dates::DAY);
+        }
         field.missing -= strays.len();
         field.fault = fault.or(self.fault(FaultKind::OtherUnit, &other_units));
         if errors.is_empty() {
@@ -246,6 +256,12 @@ impl Field {
             fault: None,
             is_plus_minus: false,
         }
+    }
+
+    /// Dates that a spreadsheet saved as its day numbers, from 1970 to 2036.
+    fn holds_serial_dates(&self) -> bool {
+        let is_day = |it: &f64| it.is_nan() || (SERIAL_OF_1970..50_000.0).contains(it);
+        self.header.text.eq_ignore_ascii_case("date") && self.numbers.iter().all(is_day)
     }
 
     pub fn name(&self) -> &str {

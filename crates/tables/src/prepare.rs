@@ -1,20 +1,17 @@
 //! From a sheet and a study to the contract's table terms, the working rows and the sealed ones.
 
-use std::collections::HashSet;
-
 use rayon::prelude::*;
 use sa_record::{
-    Code, ColumnKind, Holdout, LeftOutColumn, LeftOutRows, Problem, ReasonerKind, RowCounts, Study,
-    TableStudy, Variable, count,
+    Code, ColumnKind, Holdout, LeftOutColumn, Problem, ReasonerKind, RowCounts, Study, TableStudy,
+    Variable, count,
 };
 
-use crate::choice::{CONSTANT, Choice};
-use crate::dates::DAY;
-use crate::faults::{self, Quote};
-use crate::field::{FaultKind, Field, varies};
+use crate::choice::Choice;
+use crate::field::{Field, varies};
 use crate::fingerprint::Fingerprint;
+use crate::selection::Selection;
 use crate::split::{self, Bundles, LEAST_SEALED, LEAST_WORKING};
-use crate::{Column, Sheet, Table, Values, error_bars, left_out_rows};
+use crate::{Sheet, Table};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prepared {
@@ -29,17 +26,6 @@ pub enum Sealed {
     Rows(Table),
     /// Each working row's fold, from 0.
     Folds(Vec<usize>),
-}
-
-/// A study's columns in one sheet, and its usable rows.
-struct Selection<'a> {
-    study: &'a Study,
-    sheet: &'a Sheet,
-    choice: Choice,
-    /// The column to group or order by.
-    key: Option<usize>,
-    rows: Vec<usize>,
-    left_out: Vec<LeftOutRows>,
 }
 
 const LEAST_DISTINCT: usize = 4;
@@ -108,116 +94,7 @@ pub fn prepare(
     })
 }
 
-impl<'a> Selection<'a> {
-    fn of(
-        study: &'a Study,
-        sheet: &'a Sheet,
-        choice: Choice,
-        order: &[usize],
-    ) -> Result<Self, Problem> {
-        let request = &study.holdout;
-        let key = request.group_by.as_ref().or(request.order_by.as_ref());
-        let mut it = Self {
-            study,
-            sheet,
-            choice,
-            key: key.map(|name| sheet.find(name)).transpose()?,
-            rows: Vec::new(),
-            left_out: Vec::new(),
-        };
-        let mut checked = it.fields(&it.needed());
-        // Dates make the same groups whichever of day and month comes first.
-        checked.retain(|field| {
-            let is_open = field
-                .fault
-                .as_ref()
-                .is_some_and(|it| it.kind == FaultKind::DayOrMonth);
-            let is_feature = it
-                .fields(&it.choice.features)
-                .iter()
-                .any(|it| it.name() == field.name());
-            !is_open || is_feature || request.group_by.is_none()
-        });
-        faults::check(sheet, &checked, study, Quote::Cells)?;
-        it.keep_complete(order);
-        let before = it.choice.features.len();
-        let changes =
-            |column: usize| varies(it.rows.iter().map(|&row| sheet.fields[column].numbers[row]));
-        if it.choice.formula.is_none() {
-            let varying: Vec<usize> = it
-                .choice
-                .features
-                .iter()
-                .copied()
-                .filter(|&it| changes(it))
-                .collect();
-            it.choice
-                .prefer(CONSTANT, |column| varying.contains(&column));
-        }
-        if it.choice.features.len() < before {
-            it.keep_complete(order);
-        }
-        if let Some(column) = it.choice.uncertainty {
-            error_bars::check_positive(sheet, &sheet.fields[column], &it.rows)?;
-        }
-        Ok(it)
-    }
-
-    /// The columns in which a row needs a value.
-    fn needed(&self) -> Vec<usize> {
-        let choice = &self.choice;
-        let mut columns = [&choice.features[..], &[choice.target]].concat();
-        columns.extend(choice.uncertainty);
-        columns.extend(self.key.filter(|it| !columns.contains(it)));
-        columns
-    }
-
-    fn columns(&self) -> Vec<usize> {
-        let labels = self
-            .choice
-            .labels
-            .iter()
-            .filter(|&&it| Some(it) != self.key);
-        self.needed().into_iter().chain(labels.copied()).collect()
-    }
-
-    fn fields(&self, columns: &[usize]) -> Vec<&'a Field> {
-        columns.iter().map(|&it| &self.sheet.fields[it]).collect()
-    }
-
-    fn keep_complete(&mut self, order: &[usize]) {
-        let mut needed = self.needed();
-        needed.sort_by_key(|&it| it != self.choice.target);
-        let (rows, left_out) = complete(self.sheet, &self.fields(&needed), order, "");
-        (self.rows, self.left_out) = (rows, [self.sheet.left_out.clone(), left_out].concat());
-    }
-
-    fn table(&self) -> Table {
-        let fields = self.fields(&self.columns());
-        let columns = fields.par_iter().map(|it| column(it, Some(it), &self.rows));
-        Table {
-            columns: columns.collect(),
-        }
-    }
-
-    fn check_rows(&self, least: usize) -> Result<(), Problem> {
-        if self.rows.len() >= least {
-            return Ok(());
-        }
-        let (file, rows) = (&self.sheet.file, count(self.rows.len(), "usable row"));
-        let reasons = self.left_out.iter();
-        let reasons =
-            reasons.map(|it| format!(" Left out, {}: {}.", count(it.count, "row"), it.reason));
-        Err(Problem::new(
-            Code::InvalidTable,
-            format!(
-                "{file} has {rows}, and a study needs {least}.{}",
-                reasons.collect::<String>()
-            ),
-            "Add rows, or leave out a column with gaps: `--ignore` (in a study file, `ignore`).",
-        ))
-    }
-
+impl Selection<'_> {
     fn split(&mut self, fingerprint: &Fingerprint) -> Result<(Holdout, Table, Sealed), Problem> {
         self.check_rows(LEAST_SEALED + LEAST_WORKING)?;
         let request = &self.study.holdout;
@@ -320,136 +197,6 @@ impl<'a> Selection<'a> {
              and `--order-by` (in a study file, under `holdout`).",
         )
     }
-
-    fn against_file(
-        &mut self,
-        input: &str,
-        file: &Sheet,
-    ) -> Result<(Holdout, Table, Sealed), Problem> {
-        let (fields, needed) = (self.fields(&self.columns()), self.needed().len());
-        let twins: Vec<_> = fields.iter().map(|it| twin(it, file)).collect();
-        let required = twins[..needed].iter().cloned();
-        let required = required.collect::<Result<Vec<_>, _>>()?;
-        faults::check(file, &required, self.study, Quote::Nothing)?;
-        let place = format!(" in {input}");
-        let (rows, left_out) = complete(file, &required, &Fingerprint::of(file).rows, &place);
-        if rows.len() < LEAST_SEALED {
-            let rows = count(rows.len(), "usable row");
-            let message = format!(
-                "{} has {rows}, and a holdout needs {LEAST_SEALED}.",
-                file.file
-            );
-            return Err(Problem::new(Code::InvalidTable, message, "Add rows to it."));
-        }
-        let compared = self.choice.features.len() + 1;
-        if self.choice.uncertainty.is_some() {
-            error_bars::check_positive(file, required[compared], &rows)?;
-        }
-        let columns = fields
-            .iter()
-            .zip(twins)
-            .map(|(it, twin)| column(it, twin.ok(), &rows));
-        let sealed = Table {
-            columns: columns.collect(),
-        };
-        let hashes = |table: &Table| {
-            let values: Vec<_> = table.columns[..compared]
-                .iter()
-                .map(|it| &it.values)
-                .collect();
-            split::row_hashes(&values, table.rows())
-        };
-        let known: HashSet<u64> = hashes(&sealed).into_iter().collect();
-        let mut is_copy = hashes(&self.table())
-            .into_iter()
-            .map(|it| known.contains(&it));
-        let copies = self.rows.extract_if(.., |_| is_copy.next() == Some(true));
-        let copies = copies.map(|row| self.sheet.lines[row]).collect();
-        self.left_out
-            .extend(left_out_rows(format!("also in {input}"), copies));
-        self.left_out
-            .extend(file.left_out.iter().map(|it| LeftOutRows {
-                reason: format!("{}{place}", it.reason),
-                ..it.clone()
-            }));
-        self.left_out.extend(left_out);
-        self.check_rows(LEAST_WORKING)?;
-        let input = input.to_owned();
-        Ok((Holdout::File { input }, self.table(), Sealed::Rows(sealed)))
-    }
-}
-
-/// The rows of `order` that have all of `fields`, and the others by the first that they lack.
-fn complete(
-    sheet: &Sheet,
-    fields: &[&Field],
-    order: &[usize],
-    place: &str,
-) -> (Vec<usize>, Vec<LeftOutRows>) {
-    let mut is_out = vec![false; sheet.lines.len()];
-    let left_out = fields
-        .iter()
-        .filter(|it| it.missing > 0)
-        .filter_map(|field| {
-            let gaps = (0..is_out.len()).filter(|&row| field.is_missing(row));
-            let fresh = gaps.filter(|&row| !std::mem::replace(&mut is_out[row], true));
-            let lines = fresh.map(|row| sheet.lines[row]).collect();
-            left_out_rows(format!("no value for {}{place}", field.label()), lines)
-        });
-    let left_out = left_out.collect();
-    (
-        order.iter().copied().filter(|&row| !is_out[row]).collect(),
-        left_out,
-    )
-}
-
-/// The holdout file's column for `field`. Errors show nothing of that file, not even its names,
-/// which are cells if it has no header.
-fn twin<'a>(field: &Field, file: &'a Sheet) -> Result<&'a Field, Problem> {
-    let names = [field.label(), field.name()].into_iter();
-    let found = names
-        .filter_map(|it| file.find(it).ok())
-        .map(|it| &file.fields[it])
-        .next();
-    let units = |it: &Field| it.variable.unit.clone().zip(field.variable.unit.clone());
-    let fault = match found {
-        None => "has no column",
-        Some(it) if it.kind != field.kind => "has another kind of values in",
-        Some(it) if units(it).is_some_and(|(a, b)| a != b) => "has another unit for",
-        Some(it) => return Ok(it),
-    };
-    Err(Problem::new(
-        Code::InvalidTable,
-        format!(
-            "The holdout file {} {fault} `{}`.",
-            file.file,
-            field.label()
-        ),
-        "Give both files the same columns, or leave this one out with `--ignore` (in a study \
-         file, `ignore`).",
-    ))
-}
-
-/// These rows of `source`, named as `field` is, and with dates counted from its first.
-fn column(field: &Field, source: Option<&Field>, rows: &[usize]) -> Column {
-    let values = match source {
-        None => Values::Text(vec![String::new(); rows.len()]),
-        Some(it) if it.kind == ColumnKind::Text => {
-            Values::Text(rows.iter().map(|&row| it.texts[row].clone()).collect())
-        }
-        Some(it) if it.kind == ColumnKind::Date => {
-            let midnight =
-                (field.numbers.iter().copied().fold(f64::NAN, f64::min) / DAY).floor() * DAY;
-            Values::Numbers(
-                rows.iter()
-                    .map(|&row| (it.numbers[row] - midnight) / DAY)
-                    .collect(),
-            )
-        }
-        Some(it) => Values::Numbers(rows.iter().map(|&row| it.numbers[row]).collect()),
-    };
-    let name = field.name().to_owned();
-    Column { name, values }
 }
 
 fn variable(field: &Field) -> Variable {

@@ -69,18 +69,25 @@ impl Request {
             };
             PHRASINGS.map(form).into()
         });
-        static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"[.?!;]+(?: |$)"));
+        // The point in "Conc. depends on" ends no sentence.
+        static SENTENCE_END: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"[?!;]+ ?|\.$|\. ([A-Z])"));
         let goal = goal.lines().map(fold).collect::<Vec<_>>().join("; ");
         let goal = goal
             .replace(" vs.", " vs")
             .replace(['`', '"', '“', '”', '$'], "");
         let reader = Reader::of(sheet);
-        let mut sentences = SENTENCE_END.split(&goal).take(20);
+        let goal = SENTENCE_END.replace_all(&goal, "\n$1");
+        let mut sentences = goal.lines().take(50);
         let found = sentences.find_map(|sentence| {
             FORMS.iter().find_map(|form| {
                 let parts = form.captures(sentence)?;
-                let target = reader.target(&parts["y"])?;
-                let causes = parts.name("x").map_or("", |it| it.as_str());
+                let (effect, causes) = (parts.name("y")?, parts.name("x"));
+                let target = reader.target(effect.as_str())?;
+                let causes = causes.map_or("", |it| match it.start() < effect.start() {
+                    true => question(it.as_str()),
+                    false => it.as_str(),
+                });
                 Some(reader.request(target, causes))
             })
         });
@@ -123,7 +130,7 @@ impl<'a> Reader<'a> {
     }
 
     fn request(&self, target: usize, causes: &str) -> Request {
-        let pieces = self.pieces(question(causes));
+        let pieces = self.pieces(causes);
         let among =
             |list: &[&str], it: &Piece| matches!(it, Piece::Word(word) if list.contains(&&**word));
         let mut sides = pieces.splitn(2, |it| among(&EXCEPTIONS, it));
@@ -141,6 +148,9 @@ impl<'a> Reader<'a> {
             let mut found = columns(head);
             if found.is_empty() {
                 found.extend(self.partial(head));
+            } else if significant(head).len() > 1 {
+                // More than an adjective: "weighted by dy".
+                found.clear();
             }
             if found.is_empty() && !head.is_empty() {
                 features.clear();
@@ -193,11 +203,7 @@ impl<'a> Reader<'a> {
 
     /// The only column whose name has all these words: "period" for `Orbital period (days)`.
     fn partial(&self, pieces: &[Piece]) -> Option<usize> {
-        let wanted = pieces.iter().filter_map(|it| match it {
-            Piece::Word(word) if !FILLERS.contains(&&**word) => Some(word),
-            _ => None,
-        });
-        let wanted: Vec<&String> = wanted.collect();
+        let wanted = significant(pieces);
         let fields = self.sheet.fields.iter().enumerate();
         let has_all =
             |own: Vec<String>| !wanted.is_empty() && wanted.iter().all(|it| own.contains(it));
@@ -222,6 +228,14 @@ fn question(phrase: &str) -> &str {
     OPENING
         .find(phrase)
         .map_or(phrase, |it| &phrase[it.end()..])
+}
+
+fn significant(pieces: &[Piece]) -> Vec<&String> {
+    let words = pieces.iter().filter_map(|it| match it {
+        Piece::Word(word) if !FILLERS.contains(&&**word) => Some(word),
+        _ => None,
+    });
+    words.collect()
 }
 
 fn columns(pieces: &[Piece]) -> Vec<usize> {
