@@ -1,0 +1,19 @@
+// Building the UI and the programs. The UI comes first, because Cargo compiles it in.
+
+import { join } from "node:path";
+import { EXE, Failure, output, packaged, run } from "./commands.js";
+
+export function buildUi() {
+  run([...packaged("vite"), "build", "ui", "--logLevel", "warn"]);
+}
+
+/**
+ * Where Cargo puts a program, wherever its target folder is set to be.
+ * @param {"scientific-agent" | "scientific-agent-desktop"} name
+ * @param {"debug" | "release"} profile
+ */
+export function built(name, profile) {
+  const metadata = output(["cargo", "metadata", "--no-deps", "--format-version", "1"]);
+  if (!metadata) throw new Failure("`cargo metadata` failed. Run it to see why.");
+  return join(JSON.parse(metadata).target_directory, profile, name + EXE);
+}

@@ -1,0 +1,105 @@
+// The system's packages: installed where apt can do it, and otherwise named with their command.
+
+import { existsSync } from "node:fs";
+import { Failure, onPath, run, succeeds } from "../commands.js";
+import { findBrowser } from "./browser.js";
+
+/** @typedef {{ present: () => unknown, apt: string, dnf: string, pacman: string }} Need */
+
+/** @type {(present: Need["present"], apt: string, dnf?: string, pacman?: string) => Need} */
+const need = (present, apt, dnf = apt, pacman = apt) => ({ present, apt, dnf, pacman });
+/** @param {string} name */
+const program = (name) => () => onPath(name);
+/** @param {string} name */
+const library = (name) => () => succeeds(["pkg-config", "--exists", name]);
+
+const LINUX = {
+  compiler: [need(program("cc"), "build-essential", "gcc", "base-devel")],
+  pip: [
+    need(() => succeeds(["python3", "-m", "pip", "-V"]), "python3-pip", undefined, "python-pip"),
+  ],
+  webview: [
+    need(program("pkg-config"), "pkg-config", "pkgconf-pkg-config", "pkgconf"),
+    need(library("gtk+-3.0"), "libgtk-3-dev", "gtk3-devel", "gtk3"),
+    need(
+      library("webkit2gtk-4.1"),
+      "libwebkit2gtk-4.1-dev",
+      "webkit2gtk4.1-devel",
+      "webkit2gtk-4.1",
+    ),
+  ],
+  browser: [need(findBrowser, "chromium")],
+  window: [
+    need(program("WebKitWebDriver"), "webkit2gtk-driver", "webkitgtk6.0", "webkitgtk-6.0"),
+    need(program("xvfb-run"), "xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
+    need(program("xauth"), "xauth", "xorg-x11-xauth", "xorg-xauth"),
+    need(program("dbus-run-session"), "dbus", "dbus-daemon"),
+    need(program("xdotool"), "xdotool"),
+  ],
+};
+
+/** @typedef {keyof typeof LINUX} Purpose */
+
+/** @type {Record<string, Partial<Record<Purpose, [() => unknown, string]>>>} */
+const ELSEWHERE = {
+  darwin: {
+    compiler: [() => succeeds(["xcode-select", "-p"]), "xcode-select --install"],
+    browser: [findBrowser, "brew install --cask google-chrome"],
+  },
+  win32: {
+    compiler: [
+      () => existsSync(`${process.env["ProgramFiles(x86)"]}/Microsoft Visual Studio/Installer`),
+      'winget install Microsoft.VisualStudio.2022.BuildTools --override "--passive --wait --add Microsoft.VisualStudio.Workload.VCTools --includeRecommended"',
+    ],
+    browser: [findBrowser, "winget install Google.Chrome"],
+  },
+};
+
+/** @param {Purpose[]} purposes */
+export function ensureSystem(...purposes) {
+  if (process.platform === "linux") return ensureLinux(purposes.flatMap((it) => LINUX[it]));
+  for (const purpose of purposes) {
+    const [present, command] = ELSEWHERE[process.platform]?.[purpose] ?? [];
+    if (present && !present()) throw installYourself(`A ${purpose} is missing.`, `${command}`);
+  }
+}
+
+/**
+ * @param {string} what
+ * @param {string} command
+ */
+export function installYourself(what, command) {
+  return new Failure(`${what} Run this, then try again:\n\n  ${command}\n`);
+}
+
+/** @param {Need[]} needs */
+function ensureLinux(needs) {
+  const missing = needs.filter((it) => !it.present());
+  if (missing.length === 0) return;
+  const what = "Some system packages are missing.";
+  /** @param {"apt" | "dnf" | "pacman"} manager */
+  const names = (manager) => missing.map((it) => it[manager]).join(" ");
+  if (onPath("apt-get")) {
+    if (installWithApt(missing.map((it) => it.apt))) return;
+    throw installYourself(what, `sudo apt-get update && sudo apt-get install ${names("apt")}`);
+  }
+  if (onPath("dnf")) throw installYourself(what, `sudo dnf install ${names("dnf")}`);
+  if (onPath("pacman")) throw installYourself(what, `sudo pacman -S --needed ${names("pacman")}`);
+  throw new Failure(`${what} Install what Debian calls: ${names("apt")}`);
+}
+
+/** @param {string[]} packages */
+function installWithApt(packages) {
+  // With no terminal, sudo must fail instead of waiting for a password.
+  const sudo = process.stdin.isTTY ? ["sudo"] : ["sudo", "-n"];
+  const asRoot = process.getuid?.() === 0 ? [] : sudo;
+  const apt = [...asRoot, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"];
+  console.log(`Installing ${packages.join(", ")}`);
+  try {
+    run([...apt, "update"]);
+    run([...apt, "install", "-y", "--no-install-recommends", ...packages]);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,97 @@
+// The stages of `npm test`, in order. Each installs and builds what it needs, so it can run alone.
+
+import { readFileSync } from "node:fs";
+import { buildUi, built } from "./build.js";
+import { Failure, packaged, run } from "./commands.js";
+import { mypy, ruff } from "./python.js";
+import { SCHEMA_FILE, schemaText } from "./schema.js";
+import { ensurePackages } from "./setup/packages.js";
+import { ensureComponent, ensureRust } from "./setup/rust.js";
+import { ensureSystem } from "./setup/system.js";
+
+const WORKSPACE = ["--workspace", "--locked"];
+
+/** The shell cannot be compiled without WebKit and the built UI. */
+const needWorkspace = once(() => {
+  ensureRust();
+  ensureSystem("webview");
+  ensurePackages();
+  buildUi();
+});
+
+export const needPrograms = once(() => {
+  needWorkspace();
+  run(["cargo", "build", ...WORKSPACE]);
+});
+
+/**
+ * A stage throws if it fails, and returns a reason if it has nothing to run.
+ * @type {Record<string, (args: string[]) => unknown>}
+ */
+export const STAGES = {
+  fmt() {
+    ensureComponent("rustfmt");
+    run(["cargo", "fmt", "--all", "--check"]);
+  },
+  biome() {
+    ensurePackages();
+    run([...packaged("@biomejs/biome", "biome"), "check", "--error-on-warnings"]);
+  },
+  tsc() {
+    ensurePackages();
+    run(packaged("typescript", "tsc"));
+  },
+  ruff,
+  mypy,
+  unit(args) {
+    ensurePackages();
+    run([...packaged("vitest"), "run", "--root", "ui", ...args]);
+  },
+  clippy() {
+    ensureComponent("clippy");
+    needWorkspace();
+    run(["cargo", "clippy", ...WORKSPACE, "--all-targets", "--", "-D", "warnings"]);
+  },
+  cargo(args) {
+    needWorkspace();
+    run(["cargo", "test", ...WORKSPACE, "--no-fail-fast", ...args]);
+  },
+  async schema() {
+    needPrograms();
+    if (readFileSync(SCHEMA_FILE, "utf8") !== (await schemaText())) {
+      throw new Failure("The UI's API types are out of date. Run `npm run generate`.");
+    }
+  },
+  browser(args) {
+    ensureSystem("browser");
+    playwright([], "browser", args);
+  },
+  window(args) {
+    if (process.platform !== "linux") return "Linux only: it needs WebKitWebDriver";
+    ensureSystem("window");
+    const display = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", "dbus-run-session", "--"];
+    playwright(display, "window", args);
+  },
+};
+
+/** @type {(wrapper: string[], project: string, args: string[]) => void} */
+function playwright(wrapper, project, args) {
+  needPrograms();
+  const test = [...packaged("@playwright/test", "playwright"), "test", "--config", "tests/ui"];
+  run([...wrapper, ...test, `--project=${project}`, ...args], {
+    CLI_PROGRAM: built("scientific-agent", "debug"),
+    DESKTOP_PROGRAM: built("scientific-agent-desktop", "debug"),
+  });
+}
+
+/**
+ * Does the work until it has succeeded once.
+ * @param {() => void} work
+ */
+function once(work) {
+  let done = false;
+  return () => {
+    if (!done) work();
+    done = true;
+  };
+}

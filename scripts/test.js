@@ -1,0 +1,37 @@
+// `npm test` runs every stage; `npm test -- NAME [ARGUMENT]...` runs one.
+
+import { Failure, main } from "./commands.js";
+import { STAGES } from "./stages.js";
+
+await main(async () => {
+  const [only, ...args] = process.argv.slice(2);
+  const chosen = Object.entries(STAGES).filter(([name]) => !only || name === only);
+  if (chosen.length === 0) {
+    throw new Failure(
+      `There is no stage \`${only}\`. Choose from ${Object.keys(STAGES).join(", ")}.`,
+    );
+  }
+  const summary = [];
+  const failed = [];
+  for (const [name, stage] of chosen) {
+    console.log(`\n── ${name} ${"─".repeat(60 - name.length)}`);
+    const began = performance.now();
+    let outcome;
+    try {
+      const skipped = await stage(args);
+      outcome = skipped ? `not run (${skipped})` : "passed";
+    } catch (error) {
+      console.error(error instanceof Failure ? error.message : error);
+      outcome = "FAILED";
+      failed.push(name);
+    }
+    const seconds = ((performance.now() - began) / 1000).toFixed(1);
+    summary.push(`  ${name.padEnd(8)} ${seconds.padStart(6)} s  ${outcome}`);
+  }
+  console.log(`\n${summary.join("\n")}`);
+  if (failed.length > 0) {
+    throw new Failure(
+      `Failed: ${failed.join(", ")}. Run one again with \`npm test -- ${failed[0]}\`.`,
+    );
+  }
+});
