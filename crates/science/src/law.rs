@@ -10,7 +10,7 @@ use sa_record::{
 use sa_tables::Table;
 
 use crate::columns::{Observations, Roles, label, numeric};
-use crate::sample::{extent, scattered_rows, variance};
+use crate::sample::{extent, scattered_rows, variance, without_rounding_error};
 use crate::text::sentence;
 
 const FEWEST_DIGITS: usize = 4;
@@ -116,7 +116,7 @@ impl Bench<'_> {
             formula: formula.to_string(),
             typeset: self.typeset(formula, self.digits(formula, predicted)),
             complexity: formula.complexity(),
-            working_r2: r2.filter(|it| it.is_finite()),
+            working_r2: r2.filter(|it| it.is_finite()).map(without_rounding_error),
         }
     }
 

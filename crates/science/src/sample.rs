@@ -50,6 +50,11 @@ pub fn pearson(x: &[f64], y: &[f64]) -> f64 {
     (xy / (xx.sqrt() * yy.sqrt())).clamp(-1.0, 1.0)
 }
 
+/// The R² of the mean itself is zero, but comes out as ±1e-16.
+pub fn without_rounding_error(r2: f64) -> f64 {
+    if r2.abs() < 1e-12 { 0.0 } else { r2 }
+}
+
 pub fn is_constant(values: &[f64]) -> bool {
     values.iter().all(|value| *value == values[0])
 }

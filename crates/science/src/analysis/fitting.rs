@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use crate::built_in::{BuiltIn, invalid_input, output};
 use crate::columns::{ONE_TABLE, Observations, Roles, read_table};
 use crate::law::{invalid_formula, parameter, parse};
+use crate::sample::without_rounding_error;
 use crate::text::sentence;
 
 /// None is called `r2`: that name is for sealed rows.
@@ -157,7 +158,7 @@ fn propose(
     });
     let complexity = best.formula.complexity() as f64;
     let values = [
-        best.r2,
+        without_rounding_error(best.r2),
         best.rmse,
         complexity,
         best.chi2_per_dof.unwrap_or(f64::NAN),

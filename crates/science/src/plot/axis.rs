@@ -89,6 +89,17 @@ impl Axis {
         }
     }
 
+    /// Widened to hold these values too, but by at most half on either side.
+    pub fn holding(self, values: &[f64]) -> Self {
+        let (least, most) = extent(values);
+        let span = self.high - self.low;
+        Self {
+            low: self.low + span * (self.share(least) - 0.02).clamp(-0.5, 0.0),
+            high: self.low + span * (self.share(most) + 0.02).clamp(1.0, 1.5),
+            ..self
+        }
+    }
+
     pub fn starting_at_zero(self) -> Self {
         Self { low: 0.0, ..self }
     }
@@ -134,7 +145,7 @@ impl Axis {
     fn log_ticks(&self, most: usize) -> Ticks {
         let decades = self.high - self.low;
         let every = (decades / most as f64).ceil() as i32;
-        let digits: &[u8] = if decades < 2.0 { &[1, 2, 5] } else { &[1] };
+        let digits: &[u8] = if decades < 2.6 { &[1, 2, 5] } else { &[1] };
         let plain = self.low > -4.0 && self.high < 6.0;
         let (mut labelled, mut minor) = (Vec::new(), Vec::new());
         for power in self.low.floor() as i32..=self.high.floor() as i32 {

@@ -80,6 +80,7 @@ fn fit_and_residuals(subject: &Subject) -> Option<[Block; 2]> {
             "against the formula's predictions",
         ),
     };
+    fit.y = fit.y.holding(&predicted);
     fit.layers[0].0 = Some("measured");
     let mut features = study.features.iter();
     let patterned = features.find(|it| law.structure == Some(pattern_along(&it.label)));
@@ -103,7 +104,9 @@ fn fit_and_residuals(subject: &Subject) -> Option<[Block; 2]> {
     let caption = format!("{shown}, {against}.{bars}");
     let reading = match &law.structure {
         Some(structure) => format!("Measured minus predicted. The residuals show {structure}."),
-        None => "Measured minus predicted. No pattern was detected.".to_owned(),
+        None => {
+            "Measured minus predicted. No pattern is clear enough to rule out chance.".to_owned()
+        }
     };
     Some([
         figure(subject, "fit.svg", &fit, caption),

@@ -1,6 +1,6 @@
 //! The formula, its parameters, and the formulas that it was chosen among.
 
-use sa_laws::name_in_latex;
+use sa_laws::{format_number, name_in_latex};
 use sa_record::{Alternative, Law, Outcome, TableStudy, Variable, count};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
@@ -24,7 +24,14 @@ pub fn formula(subject: &Subject) -> Vec<Block> {
         return Vec::new();
     };
     let mut blocks = vec![Block::Equation(law.best.typeset.latex.clone())];
-    blocks.push(symbols(law, study));
+    if law.is_constant {
+        let text = format!(
+            "This is a constant: it says nothing of how {} varies.",
+            study.target.label
+        );
+        blocks.push(Block::Paragraph(plain(text)));
+    }
+    blocks.extend(symbols(law, study));
     blocks.extend(parameters(law, study));
     blocks.extend(law.chi2_per_dof.map(|it| chi2(it, law, study)));
     blocks.push(Block::Aside(plain("In Python syntax, at full precision:")));
@@ -65,7 +72,13 @@ pub fn alternatives(subject: &Subject) -> Vec<Block> {
     blocks
 }
 
-fn symbols(law: &Law, study: &TableStudy) -> Block {
+/// Left out where it would only repeat one or two column names.
+fn symbols(law: &Law, study: &TableStudy) -> Option<Block> {
+    let is_bare = |it: &Variable| it.label == it.name && it.unit.is_none();
+    let all_bare = is_bare(&study.target) && law.domain.iter().all(|it| is_bare(&it.variable));
+    if law.is_constant || (all_bare && law.domain.len() == 1) {
+        return None;
+    }
     let row = |variable: &Variable, fitted: Line| {
         let unit = variable.unit.as_ref().map(plain).unwrap_or_default();
         [
@@ -80,7 +93,10 @@ fn symbols(law: &Law, study: &TableStudy) -> Block {
     let rows = [row(&study.target, Line::new())]
         .into_iter()
         .chain(features);
-    Block::table(["Symbol", "Column", "Unit", "Range fitted"], rows.collect())
+    Some(Block::table(
+        ["Symbol", "Column", "Unit", "Range fitted"],
+        rows.collect(),
+    ))
 }
 
 fn parameters(law: &Law, study: &TableStudy) -> Vec<Block> {
@@ -92,12 +108,11 @@ fn parameters(law: &Law, study: &TableStudy) -> Vec<Block> {
         .iter()
         .map(|it| Block::Paragraph([plain("Fitted as "), math(&it.latex)].concat()));
     let source = match study.uncertainty {
-        Some(_) => "follow from the error bars",
-        None => "are estimated from the scatter about the fit",
+        Some(_) => "the error bars",
+        None => "the scatter about the fit",
     };
-    let method = format!(
-        "Each ± is one standard error. They {source}, and take the formula's form as given."
-    );
+    let method =
+        format!("Each ± is one standard error, from {source}, if the formula's form is right.");
     let method = Block::Aside(plain(method));
     let values = law.parameters.iter();
     let values = values.map(|it| {
@@ -125,7 +140,10 @@ fn chi2(per_dof: f64, law: &Law, study: &TableStudy) -> Block {
         _ => "That is near 1, but farther from it than chance explains with so many rows.",
     };
     let text = format!("with {} of freedom. {reading}", count(dof, "degree"));
-    let value = sa_laws::format_number(per_dof, 3);
+    let value = match per_dof {
+        0.1..10.0 => format!("{per_dof:.2}"),
+        _ => format_number(per_dof, 3),
+    };
     Block::Paragraph(led_by(&format!("χ²/dof = {}", printed(&value)), text))
 }
 

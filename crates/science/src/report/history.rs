@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sa_record::{Job, JobState, RunState, count};
+use sa_record::{Job, JobState, RunState, count, names};
 
 use super::document::{Block, Line, Span, code, led_by, message, plain};
 use super::numbers::{duration, metric};
@@ -11,6 +11,8 @@ use crate::text::shortened;
 /// The most of any one kind of thing that is listed. The record has the rest.
 const LISTED: usize = 30;
 const LONGEST_TEXT: usize = 400;
+/// Where a job has one of these or a criterion's metric, its others are not listed.
+const LEADING_METRICS: [&str; 3] = ["working_r2", names::R2, names::BALANCED_ACCURACY];
 
 pub fn attempts(run: &RunState) -> Vec<Block> {
     let mut blocks = vec![Block::Paragraph(plain(tally(run)))];
@@ -152,7 +154,8 @@ fn result(run: &RunState, job: &Job) -> Line {
         return [led_by(&format!("{state}:"), ""), cause].concat();
     }
     let criteria = &run.contract.acceptance;
-    let matters = |name: &str| name == "working_r2" || criteria.iter().any(|it| it.metric == name);
+    let matters =
+        |name: &str| LEADING_METRICS.contains(&name) || criteria.iter().any(|it| it.metric == name);
     let any_matters = job.metrics.keys().any(|it| matters(it));
     let metrics = job
         .metrics

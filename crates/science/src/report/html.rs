@@ -95,13 +95,30 @@ fn mathml(latex: &str, style: &str) -> Markup {
         let before = if index > 0 { "{}" } else { "" };
         let term = format!("{style} {before}{term}");
         let converted = converter.convert_with_local_state(&term, MathDisplay::Inline);
-        converted.ok().map(|it| it.mathml)
+        converted.ok().map(|it| with_plain_greek(&it.mathml))
     };
     let terms: Option<Vec<String>> = terms(latex).into_iter().enumerate().map(convert).collect();
     match terms {
         Some(terms) => PreEscaped(terms.join("<wbr>")),
         None => html! { code { (latex) } },
     }
+}
+
+/// Browsers swap a Greek variable for a mathematical italic letter that only math fonts have, and
+/// draw a box without one. The class keeps the ordinary letter, and slants it.
+fn with_plain_greek(mathml: &str) -> String {
+    let mut parts = mathml.split("<mi>");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |marked, part| {
+        let is_greek = part.starts_with(|letter| ('α'..='ϵ').contains(&letter));
+        marked
+            + if is_greek {
+                r#"<mi class="greek">"#
+            } else {
+                "<mi>"
+            }
+            + part
+    })
 }
 
 /// Cuts before each `+` or `-` that is outside every group and bracket.

@@ -44,11 +44,14 @@ pub fn verdict(subject: &Subject) -> Block {
         let why = "one holdout of so few rows is partly luck. More rows would settle it.";
         lines.push(led_by("Provisional:", why));
     }
-    if lines.is_empty() {
-        lines.push(plain(match verdict.outcome {
-            Outcome::Cancelled => "The run was stopped before it had finished.",
-            _ => "The contract set no criterion, so nothing here was put to a test.",
-        }));
+    match verdict.outcome {
+        Outcome::Cancelled => lines.push(plain("The run was stopped before it had finished.")),
+        Outcome::Succeeded if verdict.score.checks.is_empty() => {
+            lines.push(plain(
+                "The contract set no criterion, so nothing was accepted or rejected.",
+            ));
+        }
+        _ => {}
     }
     Block::Verdict {
         tone: tone(verdict),
@@ -73,7 +76,7 @@ pub fn score(subject: &Subject) -> Vec<Block> {
             let rows = metrics.map(|(name, value)| [code(name), plain(metric(*value))]);
             let source = match subject.score.is_scored() {
                 true => "Of the result that came closest to the criteria.",
-                false => "Of the last job that reported any, in its own words.",
+                false => "As reported by the last job that gave any.",
             };
             let table = Block::table(["Metric", "Value"], rows.collect());
             vec![table, Block::Aside(plain(source))]

@@ -1,6 +1,7 @@
 //! The built-ins, through the same interface as the Runtime uses.
 
-#![allow(clippy::unwrap_used)]
+// Tells clippy that the fixtures are test code too.
+#![cfg(test)]
 
 mod analysis;
 mod bench;

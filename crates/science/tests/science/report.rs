@@ -215,3 +215,23 @@ fn an_interim_report_gives_no_verdict_and_borrows_no_score() {
     assert!(markdown.contains("](interim-fit.svg)") && bench.made("interim-fit.svg").len() > 100);
     assert!(!markdown.contains("Accepted") && !markdown.contains("Score on sealed rows"));
 }
+
+#[test]
+fn chi_squared_is_read_against_the_error_bars() {
+    // The line leaves a sum of squares of 13.76, with 9 degrees of freedom.
+    let cases = [
+        (1.2, "χ²/dof = 1.06", "agrees with the error bars"),
+        (0.3, "χ²/dof = 17", "far above 1"),
+        (10.0, "χ²/dof = 0.0153", "far below 1"),
+    ];
+    for (sigma, value, reading) in cases {
+        let rows = table(&[("x", &X), ("y", &Y), ("sigma", &[sigma; 11])]);
+        let (run, mut bench) = studied(study(&rows), &rows, 0.75);
+        bench
+            .call(names::FIT, json!({"formula": "tau*x + b"}))
+            .unwrap();
+        let files = files(run, Ending::Finished, Some((&bench, &rows)));
+        both_say(&files, &[value, "9 degrees of freedom", reading]);
+        assert!(files["report.html"].contains(r#"<mi class="greek">τ</mi>"#));
+    }
+}
