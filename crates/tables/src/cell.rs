@@ -141,6 +141,8 @@ pub fn read(cell: &str, mark: DecimalMark) -> Option<Reading> {
     }
     let text: String = cell.chars().map(as_typed).collect();
     let text = text.replace("+/-", "±").replace("+-", "±");
+    // A column of error bars may repeat the sign in each cell.
+    let text = text.trim_start_matches('±');
     let currency = text.chars().next().filter(|it| "$€£¥".contains(*it));
     let text = text[currency.map_or(0, char::len_utf8)..].trim_start();
     let bracketed = text.strip_prefix('(');

@@ -155,23 +155,26 @@ pub fn is_usual_code(value: f64) -> bool {
 
 /// The usual codes in `values` that stand apart from the rest.
 fn suspected_codes(values: &[f64]) -> Vec<f64> {
+    let (least, most) = extremes(values);
+    if !is_usual_code(least) && !is_usual_code(most) && least > -888.0 {
+        return Vec::new();
+    }
     let mut found: Vec<f64> = values
         .iter()
         .copied()
         .filter(|&it| is_usual_code(it))
         .collect();
-    if found.is_empty() {
-        return found;
-    }
     let is_ordinary = |it: &f64| !it.is_nan() && !is_usual_code(*it);
     let mut rest: Vec<f64> = values.iter().copied().filter(is_ordinary).collect();
     let ordinary = rest.len();
-    rest.par_sort_unstable_by(f64::total_cmp);
+    let (low, high) = extremes(&rest);
+    found.retain(|it| !(low..=high).contains(it) || *it <= -888.0);
+    if found.is_empty() || rest.is_empty() {
+        return Vec::new();
+    }
+    rest.sort_unstable_by(f64::total_cmp);
     rest.dedup();
     found.sort_unstable_by(f64::total_cmp);
-    let (Some(&low), Some(&high)) = (rest.first(), rest.last()) else {
-        return Vec::new();
-    };
     let suspects = found.chunk_by(|a, b| a == b).filter(|run| {
         let (code, range) = (run[0], high - low);
         let gap = (low - code).max(code - high);
@@ -188,4 +191,11 @@ fn suspected_codes(values: &[f64]) -> Vec<f64> {
         }
     });
     suspects.map(|run| run[0]).collect()
+}
+
+fn extremes(values: &[f64]) -> (f64, f64) {
+    let widest = (f64::INFINITY, f64::NEG_INFINITY);
+    values
+        .iter()
+        .fold(widest, |(low, high), &it| (low.min(it), high.max(it)))
 }

@@ -138,7 +138,7 @@ impl<'a> Source<'a> {
         let (mut numbers, mut strays) = read(Order::DayFirst);
         let mut open = None;
         let may_be_either = |row| self.cell(row).bytes().take(3).any(|it| b"/-".contains(&it));
-        if (0..self.rows.len()).any(may_be_either) {
+        if (0..self.rows.len()).into_par_iter().any(may_be_either) {
             let (others, other_strays) = read(Order::MonthFirst);
             if other_strays.len() < strays.len() {
                 (numbers, strays) = (others, other_strays);

@@ -32,7 +32,7 @@ impl Fingerprint {
         let rows = row_keys(&columns, &places, length).into_iter().zip(0..);
         let has_number = |&(_, row): &(u64, usize)| columns.iter().any(|it| !it.is_missing(row));
         let mut rows: Vec<(u64, usize)> = rows.filter(has_number).collect();
-        rows.par_sort_unstable();
+        rows.sort_unstable_by_key(|it| it.0);
         let mut others: Vec<&Field> = sheet.fields.iter().filter(|it| !it.is_number()).collect();
         others.sort_by_key(|it| (it.numbers.is_empty(), it.name()));
         for equals in rows
@@ -43,7 +43,7 @@ impl Fingerprint {
                 let cells = others
                     .iter()
                     .map(|it| (it.numbers.get(row).map(bits), &it.texts[row]));
-                cells.collect::<Vec<_>>()
+                (cells.collect::<Vec<_>>(), row)
             });
         }
         let rows: Vec<usize> = rows.into_iter().map(|it| it.1).collect();

@@ -1,9 +1,12 @@
 //! A file's cells before anything is known about them, stored without an allocation for each.
 
+use std::borrow::Cow;
+
 /// Consecutive rows. A large file is read as several blocks at once.
 #[derive(Default)]
-pub struct Block {
-    text: String,
+pub struct Block<'a> {
+    /// The cells, with one byte between each and the next.
+    text: Cow<'a, str>,
     /// Where each cell ends in `text`.
     ends: Vec<u32>,
     /// For a workbook, each cell's stored number or NaN.
@@ -16,21 +19,37 @@ pub struct Block {
 struct Span {
     line: u32,
     first: u32,
-    len: u32,
+    padded_width: u16,
+    width: u16,
     is_comment: bool,
+    starts_with_number: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
-    block: &'a Block,
+    block: &'a Block<'a>,
     span: &'a Span,
 }
 
-impl Block {
+impl<'a> Block<'a> {
+    /// A block whose cells are [`cut`](Self::cut) from `text` and not copied.
+    pub fn over(text: &'a str) -> Self {
+        Self {
+            text: text.into(),
+            ends: Vec::with_capacity(text.len() / 8),
+            ..Self::default()
+        }
+    }
+
+    pub fn cut(&mut self, end: usize) {
+        self.ends.push(end as u32);
+    }
+
     pub fn push(&mut self, cell: &str) {
-        let padding = |c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}');
-        self.text.push_str(cell.trim_matches(padding));
-        self.ends.push(self.text.len() as u32);
+        let text = self.text.to_mut();
+        text.push_str(cell);
+        self.ends.push(text.len() as u32);
+        text.push(' ');
     }
 
     /// Adds a workbook's cell. A block takes either these or plain ones.
@@ -51,20 +70,35 @@ impl Block {
         self.text.len()
     }
 
+    /// A row that holds nothing is dropped.
     pub fn end_row(&mut self, line: usize, is_comment: bool) {
-        self.spans.push(Span {
-            line: line as u32,
-            first: self.open as u32,
-            len: self.open_cells() as u32,
-            is_comment,
-        });
+        let (first, narrow) = (self.open, |it: usize| it.try_into().unwrap_or(u16::MAX));
         self.open = self.ends.len();
+        if let Some(last) = (first..self.open).rfind(|&it| !self.cell(it).is_empty()) {
+            let start = self.cell(first).as_bytes();
+            self.spans.push(Span {
+                line: line as u32,
+                first: first as u32,
+                padded_width: narrow(self.open - first),
+                width: narrow(last + 1 - first),
+                is_comment,
+                starts_with_number: matches!(start, [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..]),
+            });
+        }
     }
 
-    /// The rows that hold anything.
-    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let rows = self.spans.iter().map(|span| Row { block: self, span });
-        rows.filter(|row| row.width() > 0)
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> {
+        self.spans.iter().map(|span| Row { block: self, span })
+    }
+
+    #[inline]
+    fn cell(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |it| self.ends[it] + 1);
+        let cell = self.text[start as usize..self.ends[index] as usize].trim_ascii();
+        match cell.as_bytes() {
+            [b'!'..=b'~', .., b'!'..=b'~'] => cell,
+            _ => cell.trim_matches(is_padding),
+        }
     }
 }
 
@@ -77,24 +111,24 @@ impl<'a> Row<'a> {
         self.span.is_comment
     }
 
+    /// Known without looking at the text again, which spares a pass over a large file.
+    pub fn starts_with_number(self) -> bool {
+        self.span.starts_with_number
+    }
+
     /// The number of cells, with any empty ones at the end.
     pub fn padded_width(self) -> usize {
-        self.span.len as usize
+        self.span.padded_width.into()
     }
 
     pub fn width(self) -> usize {
-        let last = (0..self.padded_width()).rfind(|&column| !self.cell(column).is_empty());
-        last.map_or(0, |column| column + 1)
+        self.span.width.into()
     }
 
     /// Empty beyond the row's end.
+    #[inline]
     pub fn cell(self, column: usize) -> &'a str {
-        let Some(index) = self.index(column) else {
-            return "";
-        };
-        let ends = &self.block.ends;
-        let start = index.checked_sub(1).map_or(0, |before| ends[before]);
-        &self.block.text[start as usize..ends[index] as usize]
+        self.index(column).map_or("", |it| self.block.cell(it))
     }
 
     pub fn cells(self) -> impl Iterator<Item = &'a str> {
@@ -108,8 +142,12 @@ impl<'a> Row<'a> {
     }
 
     fn index(self, column: usize) -> Option<usize> {
-        (column < self.padded_width()).then(|| self.span.first as usize + column)
+        (column < self.width()).then(|| self.span.first as usize + column)
     }
+}
+
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}')
 }
 
 /// The commonest of `values`, and the largest among equals.

@@ -27,7 +27,7 @@ impl<'a> Layout<'a> {
         text: Option<&Delimited>,
         missing: &Missing,
     ) -> Result<Self, Problem> {
-        rows.retain(|&row| !is_rule(row));
+        rows.retain(|&row| row.starts_with_number() || !is_rule(row));
         let survey = Survey::of(&rows, text, missing);
         let (headings, data) = survey.headings(&rows);
         let (header, units) = survey.choose(&rows, &headings);
@@ -64,7 +64,7 @@ impl<'a> Layout<'a> {
         let comments = body.extract_if(.., |row| row.is_comment());
         let with_data = comments.filter(|&row| survey.is_solid(row));
         leave("commented out", with_data.map(Row::line).collect());
-        let is_repeat = |row: Row, of: Row| row.cell(0) == of.cell(0) && row.cells().eq(of.cells());
+        let is_repeat = |row: Row, of: Row| !row.starts_with_number() && row.cells().eq(of.cells());
         let repeats = body.extract_if(.., |row| repeatable.iter().any(|&it| is_repeat(*row, it)));
         leave("the header again", repeats.map(Row::line).collect());
         let footer = body.split_off(survey.end_of_data(&body));

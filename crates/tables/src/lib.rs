@@ -9,6 +9,7 @@ mod cell;
 mod choice;
 mod dates;
 mod delimited;
+mod dialect;
 mod error_bars;
 mod faults;
 mod field;

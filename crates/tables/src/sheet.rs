@@ -11,7 +11,7 @@ use sa_record::{
 use crate::cell::Missing;
 use crate::delimited::Delimited;
 use crate::field::{FaultKind, Field, Marks, Source};
-use crate::grid::{Block, Row};
+use crate::grid::Block;
 use crate::layout::Layout;
 use crate::names::{self, Header, fold};
 use crate::{Column, Table, Values, faults, limits, listed, workbook};
@@ -37,8 +37,8 @@ pub fn is_table(file_name: &str) -> bool {
 pub fn read(file_name: &str, bytes: &[u8], study: &Study) -> Result<Sheet, Problem> {
     limits::BYTES.check(file_name, bytes.len())?;
     if !workbook::is_workbook(bytes) {
-        let text = Delimited::read(file_name, bytes)?;
-        return Sheet::of(file_name, &text.blocks, Some(&text), study);
+        let text = Delimited::decode(file_name, bytes)?;
+        return Sheet::of(file_name, &text.split(file_name)?, Some(&text), study);
     }
     let (block, name) = workbook::read(file_name, bytes, study.sheet.as_deref())?;
     let mut sheet = Sheet::of(file_name, &[block], None, study)?;
@@ -86,7 +86,8 @@ impl Sheet {
         text: Option<&Delimited>,
         study: &Study,
     ) -> Result<Self, Problem> {
-        let rows: Vec<Row> = blocks.iter().flat_map(Block::rows).collect();
+        let mut rows = Vec::with_capacity(blocks.iter().map(|it| it.rows().len()).sum());
+        blocks.iter().for_each(|it| rows.extend(it.rows()));
         let widths = rows
             .iter()
             .filter(|it| !it.is_comment())
@@ -132,6 +133,7 @@ impl Sheet {
         });
         let mut fields: Vec<Field> = fields.collect();
         fields.retain(|it| !(it.header.text.is_empty() && it.is_empty()));
+        join_plus_minus(&mut fields);
         let variables = names::variables(&fields.iter().map(|it| &it.header).collect::<Vec<_>>());
         for (field, variable) in fields.iter_mut().zip(variables) {
             field.variable = variable;
@@ -216,6 +218,18 @@ impl Sheet {
                 .map(|&it| self.fields[it].name())
                 .collect::<Vec<_>>(),
         )
+    }
+}
+
+/// Reads `1.23`, `±`, `0.04` in three columns as it would in one cell.
+fn join_plus_minus(fields: &mut Vec<Field>) {
+    for sign in (2..fields.len()).rev().map(|it| it - 1) {
+        let texts = &fields[sign].texts;
+        let is_sign = !texts.is_empty() && texts.iter().all(|it| ["±", "+/-", ""].contains(&&**it));
+        if is_sign && fields[sign - 1].is_number() && fields[sign + 1].is_number() {
+            fields.remove(sign);
+            fields[sign].is_plus_minus = true;
+        }
     }
 }
 

@@ -78,7 +78,7 @@ impl Bundles {
     pub fn joined(mut self, columns: &[&Values]) -> Self {
         let hashes = row_hashes(columns, self.0.len());
         let mut rows: Vec<(u64, usize)> = hashes.into_iter().zip(0..).collect();
-        rows.par_sort_unstable();
+        rows.sort_unstable_by_key(|it| it.0);
         for pair in rows.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             let (a, b) = (self.first(pair[0].1), self.first(pair[1].1));
             self.0[a.max(b)] = a.min(b);
@@ -116,7 +116,7 @@ impl Bundles {
 
     fn by_lot(&self, lots: &[u64]) -> Vec<usize> {
         let mut firsts: Vec<(u64, usize)> = self.firsts().map(|row| (lots[row], row)).collect();
-        firsts.par_sort_unstable();
+        firsts.sort_unstable_by_key(|it| it.0);
         firsts.into_iter().map(|it| it.1).collect()
     }
 
@@ -159,6 +159,9 @@ impl Bundles {
         // First the bundles that bring the size nearer to the share, then any that are needed.
         for must_help in [true, false] {
             for &first in &order {
+                if kind >= 2 && size >= wanted {
+                    break;
+                }
                 let fits =
                     rows - size >= sizes[first] + LEAST_WORKING && all - kind >= kinds[first] + 2;
                 let helps = 2 * size + sizes[first] <= 2 * wanted;

@@ -190,7 +190,7 @@ impl<'a> Survey<'a> {
         (header.filter(|it| !is_title(it)).cloned(), None)
     }
 
-    /// A first row such as `wavelength,400,500`, or the `0,1,2` of pandas' unnamed columns.
+    /// A first row such as `nm,400,500`, `site,2019,2020` or the `0,1,2` of pandas' unnamed columns.
     pub fn numeric_header(&self, rows: &[Row], index: usize) -> Option<Heading> {
         let (row, below) = (*rows.get(index)?, rows.get(index + 1..)?);
         let has_words = self.tally(|column| row.cell(column)).1 > 0;
@@ -205,8 +205,21 @@ impl<'a> Survey<'a> {
         };
         let is_default =
             counts && (row.cell(0).is_empty() || below.iter().take(3).all(has_decimals));
+        let has_years = |row: &Row| {
+            let year = |it: &(usize, bool)| {
+                row.cell(it.0)
+                    .parse::<u16>()
+                    .ok()
+                    .filter(|it| (1800..2200).contains(it))
+            };
+            let years: Option<Vec<u16>> = self.valued.iter().map(year).collect();
+            years.is_some_and(|it| it.len() > 1 && it.is_sorted_by(|a, b| a < b))
+        };
+        let is_years = has_years(&row)
+            && row.cell(0).starts_with(char::is_alphabetic)
+            && !below.iter().take(3).any(has_years);
         let cells = row.cells().map(str::to_owned).collect();
-        (is_word || is_default).then_some(Heading { index, cells })
+        (is_word || is_default || is_years).then_some(Heading { index, cells })
     }
 
     pub fn end_of_data(&self, body: &[Row]) -> usize {

@@ -3,6 +3,8 @@
 //! The form is plain CSV that also keeps each column's type: a text column, and only such a one,
 //! has its name in quotes.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use sa_record::{Code, Problem, suggest};
 
@@ -129,8 +131,9 @@ impl Table {
         let mut table = Table {
             columns: columns.collect(),
         };
-        let blocks = blocks(&bytes[end..]).into_par_iter();
-        let parts = blocks.map(|block| table.clone().with_rows(block));
+        let body = &bytes[end..];
+        let blocks = blocks(body).into_par_iter();
+        let parts = blocks.map(|block| table.clone().with_rows(&body[block]));
         for part in parts.collect::<Vec<_>>() {
             for (column, more) in table.columns.iter_mut().zip(part?.columns) {
                 match (&mut column.values, more.values) {
@@ -210,18 +213,17 @@ impl PartialEq for Values {
 }
 
 /// Cuts CSV into blocks of about a megabyte, at line ends outside quotes.
-pub(crate) fn blocks(mut rest: &[u8]) -> Vec<&[u8]> {
-    let mut blocks = Vec::new();
-    while !rest.is_empty() {
-        let (mut end, mut quotes) = (0, 0);
-        while end < rest.len() && (end == 0 || quotes % 2 == 1) {
-            let from = end.max(1 << 20).min(rest.len());
-            let next = memchr::memchr(b'\n', &rest[from..]).map_or(rest.len(), |at| from + at + 1);
-            quotes += memchr::memchr_iter(b'"', &rest[end..next]).count();
-            end = next;
+pub(crate) fn blocks(bytes: &[u8]) -> Vec<Range<usize>> {
+    let (mut blocks, mut start, mut end, mut quotes) = (Vec::new(), 0, 0, 0);
+    while end < bytes.len() {
+        let from = end.max(start + (1 << 20)).min(bytes.len());
+        let next = memchr::memchr(b'\n', &bytes[from..]).map_or(bytes.len(), |at| from + at + 1);
+        quotes += memchr::memchr_iter(b'"', &bytes[end..next]).count();
+        end = next;
+        if quotes % 2 == 0 || end == bytes.len() {
+            blocks.push(start..end);
+            start = end;
         }
-        blocks.push(&rest[..end]);
-        rest = &rest[end..];
     }
     blocks
 }

@@ -20,7 +20,7 @@ pub fn read(
     file: &str,
     bytes: &[u8],
     wanted: Option<&str>,
-) -> Result<(Block, Option<String>), Problem> {
+) -> Result<(Block<'static>, Option<String>), Problem> {
     check_expansion(file, bytes)?;
     // The parsers index into what they read, and a damaged file can take them out of bounds.
     catch_unwind(|| choose(file, bytes, wanted)).unwrap_or_else(|_| Err(unreadable(file)))
@@ -30,7 +30,7 @@ fn choose(
     file: &str,
     bytes: &[u8],
     wanted: Option<&str>,
-) -> Result<(Block, Option<String>), Problem> {
+) -> Result<(Block<'static>, Option<String>), Problem> {
     let book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes));
     let mut book = book.map_err(|_| unreadable(file))?;
     let mut sheets = book.sheets_metadata().to_vec();
@@ -82,7 +82,11 @@ fn rows_with_values(block: &Block, least: usize) -> usize {
     block.rows().filter(holds).take(3).count()
 }
 
-fn cells(file: &str, book: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Block, Problem> {
+fn cells(
+    file: &str,
+    book: &mut Sheets<Cursor<&[u8]>>,
+    name: &str,
+) -> Result<Block<'static>, Problem> {
     let (mut block, mut current) = (Block::default(), 0);
     let mut add = |row: usize, column: usize, data: &Data| {
         if *data == Data::Empty {

@@ -222,6 +222,17 @@ fn error_bars_are_found_by_name_and_are_never_features() {
 }
 
 #[test]
+fn error_bars_are_found_by_their_sign() {
+    for (header, sign) in [("x,y", " ± "), ("x,y,err", ",±"), ("x,y,,", ",±,")] {
+        let file = generated(header, 8, |row| format!("{row},{}{sign}0.25", row * row));
+        let found = prepared(file, &target("y")).unwrap();
+        let bars = found.study.uncertainty.unwrap();
+        assert_eq!(found.working.numbers(&bars.name).unwrap(), [0.25; 8]);
+        assert_eq!(found.study.features.len(), 1);
+    }
+}
+
+#[test]
 fn error_bars_must_be_positive() {
     let file = generated("x,y,y_err", 8, |row| {
         format!("{row},{},{}", row * row, row % 3)

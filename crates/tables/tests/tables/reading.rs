@@ -91,6 +91,10 @@ fn headers_that_are_absent_short_or_odd_lose_no_row() {
             "nm,x_400,x_500\n1,2,3\n4,5,6\n7,8,9\n",
         ),
         ("# two words\nm,V\n1,2\n3,4\n", "m,V\n1,2\n3,4\n"),
+        (
+            "site,2019,2020\nA,1,2\nB,3,4\n",
+            "\"site\",x_2019,x_2020\n\"A\",1,2\n\"B\",3,4\n",
+        ),
         ("Na,K\n1,2\n3,4\n", "Na,K\n1,2\n3,4\n"),
         ("y,y\n1,2\n3,4\n", "y_1,y_2\n1,2\n3,4\n"),
         ("x,y\n#N/A,2\n3,-\n5,6\n", "x,y\n,2\n3,\n5,6\n"),
