@@ -8,6 +8,7 @@ use sa_record::Digest;
 
 use crate::ask::Ask;
 use crate::serve::Serve;
+use crate::storage::StorageCommand;
 
 /// Ask a question about your data. Get a result scored on sealed rows, a report, and a record
 /// that anyone can verify.
@@ -76,10 +77,11 @@ pub enum Command {
         /// An artifact's name or id
         name: Option<String>,
     },
-    /// Check a run's log, artifacts and verdict
+    /// Check a run, a backup or an export
     Verify {
-        #[command(flatten)]
-        run: Run,
+        /// A run's id or a unique prefix of it, or a ZIP file
+        #[arg(value_name = "RUN_OR_ZIP")]
+        subject: PathBuf,
         /// A digest of the log that you kept, or read in the report
         #[arg(long, value_name = "SHA256")]
         digest: Option<Digest>,
@@ -108,6 +110,17 @@ pub enum Command {
         run: Run,
         #[command(flatten)]
         by: Extension,
+    },
+    /// Pack a successful run for reviewers, as an RO-Crate with nothing private
+    Export(Run),
+    /// Back up all research, private inputs included
+    Backup,
+    /// Bring back the runs and plugins of a backup
+    Restore { zip: PathBuf },
+    /// Show where research is kept and how much room it takes, or change that
+    Storage {
+        #[command(subcommand)]
+        command: Option<StorageCommand>,
     },
     /// Serve the Control API and the web UI
     Serve(Serve),

@@ -1,6 +1,7 @@
 //! Each command: one call of the Runtime, and its result.
 
 use std::io;
+use std::path::Path;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
@@ -12,9 +13,9 @@ use crate::arguments::{Cli, Command, Extension};
 use crate::output::{Exit, Output};
 use crate::{render, watch};
 
-struct Session {
-    runtime: Runtime,
-    output: Output,
+pub struct Session {
+    pub runtime: Runtime,
+    pub output: Output,
 }
 
 pub fn run(cli: Cli, output: Output) -> Result<Exit, Problem> {
@@ -71,9 +72,17 @@ impl Session {
                 let (artifact, mut file) = runtime.open_artifact(&run.id, &name)?;
                 output.content(&artifact, &mut file)
             }
-            Command::Verify { run, digest } => {
-                output.show(&runtime.verify(&run.id, digest)?, render::verification)
+            Command::Verify { subject, digest } if is_zip(&subject) => {
+                self.verify_zip(&subject, digest)
             }
+            Command::Verify { subject, digest } => {
+                let checked = runtime.verify(&subject.to_string_lossy(), digest)?;
+                output.show(&checked, render::verification)
+            }
+            Command::Export(run) => self.export(&run.id),
+            Command::Backup => self.back_up(),
+            Command::Restore { zip } => self.restore(&zip),
+            Command::Storage { command } => self.storage(command),
             Command::Resume(run) => self.follow(|| runtime.resume(&run.id)),
             Command::Pause(run) => self.intervene(&run.id, Intervention::Pause),
             Command::Cancel(run) => self.intervene(&run.id, Intervention::Cancel),
@@ -161,6 +170,10 @@ impl Session {
         })?;
         Ok(if damaged { Exit::Failed } else { Exit::Done })
     }
+}
+
+fn is_zip(subject: &Path) -> bool {
+    subject.is_file() || subject.extension().is_some()
 }
 
 fn completions(shell: Shell, output: Output) -> Result<Exit, Problem> {

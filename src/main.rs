@@ -6,6 +6,7 @@ mod commands;
 mod output;
 mod render;
 mod serve;
+mod storage;
 mod watch;
 
 use std::env;

@@ -1,6 +1,7 @@
 //! Results go to standard output, as text or as one JSON value; the exit code says how it went.
 
 use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use console::style;
@@ -51,6 +52,14 @@ impl Output {
             as_text(value)
         };
         written(writeln!(io::stdout(), "{}", text.trim_end()))
+    }
+
+    /// A new file's path, alone on standard output so that a script can take it.
+    pub fn path(self, path: &Path, note: &str) -> Result<Exit, Problem> {
+        let shown = path.display().to_string();
+        self.show(&json!({ "path": shown }), |_| shown.clone())?;
+        let _ = writeln!(io::stderr(), "{}", style(note).for_stderr().dim());
+        Ok(Exit::Done)
     }
 
     /// An artifact's own bytes; as JSON, what is known of it and its text.

@@ -10,7 +10,7 @@ use sa_record::{
 use sa_runtime::{Example, Preview, Verification};
 
 /// A titled group of lines.
-type Section<'a> = (&'a str, Vec<String>);
+pub type Section<'a> = (&'a str, Vec<String>);
 
 /// Text from outside, with nothing left in it that a terminal would act on.
 pub fn inert(text: &str) -> String {
@@ -264,7 +264,7 @@ fn spending(summary: &RunSummary) -> String {
     )
 }
 
-fn sections(sections: Vec<Section>) -> String {
+pub fn sections(sections: Vec<Section>) -> String {
     let shown = || sections.iter().filter(|(_, lines)| !lines.is_empty());
     let width = shown()
         .map(|(title, _)| title.chars().count())
@@ -280,7 +280,7 @@ fn sections(sections: Vec<Section>) -> String {
     text
 }
 
-fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+pub fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let mut table = Table::new();
     table.load_preset(presets::NOTHING).set_header(header);
     table.add_rows(rows.map(|row| row.map(|cell| inert(&cell))));

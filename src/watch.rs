@@ -25,13 +25,41 @@ pub fn follow(
     if !io::stderr().is_terminal() {
         return start()?.wait();
     }
-    let spinner = ProgressBar::new_spinner().with_message("Reading and checking");
-    let style = ProgressStyle::with_template("{spinner:.blue} {wide_msg}");
-    spinner.set_style(style.map_err(Problem::internal)?);
-    spinner.enable_steady_tick(TICK * 2);
+    let spinner = spinner("Reading and checking")?;
     let run = start().inspect(|run| narrate(runtime, run, &spinner));
     spinner.finish_and_clear();
     run?.wait()
+}
+
+/// Does a long task, showing what the Runtime says of it.
+pub fn task<T: Send>(
+    runtime: &Runtime,
+    work: impl FnOnce() -> Result<T, Problem> + Send,
+) -> Result<T, Problem> {
+    if !io::stderr().is_terminal() {
+        return work();
+    }
+    let spinner = spinner("Starting")?;
+    let done = thread::scope(|scope| {
+        let worker = scope.spawn(work);
+        while !worker.is_finished() {
+            if let Some(task) = runtime.tasks().pop() {
+                spinner.set_message(render::inert(&task.message));
+            }
+            thread::sleep(TICK);
+        }
+        worker.join()
+    });
+    spinner.finish_and_clear();
+    done.unwrap_or_else(|_| Err(Problem::internal("a task panicked")))
+}
+
+fn spinner(message: &'static str) -> Result<ProgressBar, Problem> {
+    let style = ProgressStyle::with_template("{spinner:.blue} {wide_msg}");
+    let spinner = ProgressBar::new_spinner().with_message(message);
+    spinner.set_style(style.map_err(Problem::internal)?);
+    spinner.enable_steady_tick(TICK * 2);
+    Ok(spinner)
 }
 
 /// The first Ctrl-C pauses. With no run yet, or at the second, the process just stops, and a

@@ -1,10 +1,17 @@
 //! Calling the Runtime off the executor, and turning its problems into responses.
 
+use std::fs::File;
+
 use axum::Json;
+use axum::body::Body;
+use axum::http::header::{
+    CONTENT_DISPOSITION, CONTENT_SECURITY_POLICY, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS,
+};
 use axum::http::{Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use sa_record::{Code, Problem};
 use serde::Serialize;
+use tokio_util::io::ReaderStream;
 use utoipa::ToSchema;
 
 pub(crate) type Reply<T> = Result<Json<T>, Failure>;
@@ -47,6 +54,19 @@ pub(crate) async fn reply<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
 ) -> Reply<T> {
     Ok(Json(blocking(work).await?))
+}
+
+/// Streams a file. It may be markup from anyone, so opened in a browser it can run and load nothing.
+pub(crate) fn download(file: File, media_type: &'static str) -> Response {
+    let inert = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+    let headers = [
+        (CONTENT_TYPE, media_type),
+        (CONTENT_DISPOSITION, "attachment"),
+        (CONTENT_SECURITY_POLICY, inert),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    let stream = ReaderStream::with_capacity(tokio::fs::File::from_std(file), 1 << 18);
+    (headers, Body::from_stream(stream)).into_response()
 }
 
 pub(crate) async fn no_such_route(method: Method, uri: Uri) -> Failure {

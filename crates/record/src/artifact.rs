@@ -70,6 +70,8 @@ pub mod kinds {
     pub const FORMULA: &str = "formula";
     /// Any other JSON.
     pub const JSON: &str = "json";
+    /// A program's text.
+    pub const SOURCE: &str = "source";
     /// An SVG image.
     pub const PLOT: &str = "plot";
     /// Markdown or HTML.

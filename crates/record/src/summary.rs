@@ -126,6 +126,8 @@ pub enum Action {
     Answer,
     Extend,
     Verify,
+    Export,
+    Archive,
 }
 
 impl State {
@@ -136,7 +138,8 @@ impl State {
             Self::Waiting => &[Answer, Cancel, Steer, Extend, Verify],
             Self::Paused => &[Resume, Cancel, Steer, Extend, Verify],
             Self::Interrupted => &[Recover, Cancel, Steer, Extend, Verify],
-            Self::Succeeded | Self::Failed | Self::Cancelled | Self::Damaged => &[Verify],
+            Self::Succeeded => &[Export, Verify, Archive],
+            Self::Failed | Self::Cancelled | Self::Damaged => &[Verify, Archive],
         }
     }
 

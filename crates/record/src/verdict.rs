@@ -94,13 +94,12 @@ impl Score {
             let (a, b) = (a.distance(), b.distance());
             a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
         });
-        best.unwrap_or_else(|| Self {
-            metrics: succeeded()
-                .rfind(|job| criteria.is_empty() && !job.metrics.is_empty())
-                .map(|job| job.metrics.clone())
-                .unwrap_or_default(),
-            candidate: run.newest(kinds::FORMULA).map(|it| it.id),
-            ..Self::by(run, &[])
+        best.unwrap_or_else(|| {
+            let latest = succeeded().rfind(|job| criteria.is_empty() && !job.metrics.is_empty());
+            let mut score = Self::by(run, latest.as_slice());
+            let newest = run.newest(kinds::FORMULA).map(|it| it.id);
+            score.candidate = score.candidate.or(newest);
+            score
         })
     }
 

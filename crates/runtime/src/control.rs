@@ -12,7 +12,6 @@ use sa_store::{RunFolder, RunWriter};
 
 use crate::execution::{Driver, Signals};
 use crate::runtime::lock;
-use crate::verification::check_artifacts;
 use crate::{Runtime, reasoner};
 
 const MAX_NOTE_BYTES: usize = 64 << 10;
@@ -45,6 +44,7 @@ impl ActiveRun {
 impl Runtime {
     /// Freezes a contract for the study and starts the run.
     pub fn start(&self, study: &Study) -> Result<ActiveRun, Problem> {
+        let _in_place = self.stay_in_place()?;
         let writer = self.draft(study)?.freeze(&self.store)?;
         tracing::info!(run = %writer.state().id, "started");
         self.drive(writer)
@@ -52,6 +52,7 @@ impl Runtime {
 
     /// Goes on with a paused run, or recovers an interrupted one.
     pub fn resume(&self, run: &str) -> Result<ActiveRun, Problem> {
+        let _in_place = self.stay_in_place()?;
         let folder = self.store.find_run(run)?;
         self.require(&folder, &[Action::Resume, Action::Recover], "resumed")?;
         let running = || refusal(folder.id(), State::Running, "resumed");
@@ -60,7 +61,7 @@ impl Runtime {
         if state.phase == Phase::Ended {
             return Err(refusal(state.id, state.state(false), "resumed"));
         }
-        check_artifacts(&folder, state)?;
+        folder.check_all(&state.artifacts)?;
         for lease in &state.contract.capabilities {
             self.registry.leased(lease)?;
         }
@@ -77,6 +78,7 @@ impl Runtime {
     /// Adds a person's record to a run. Returns once it is recorded, and for a pause or a
     /// cancellation once the run has stopped.
     pub fn intervene(&self, run: &str, intervention: &Intervention) -> Result<Overview, Problem> {
+        let _in_place = self.stay_in_place()?;
         let folder = self.store.find_run(run)?;
         let (action, done) = check_intervention(intervention)?;
         self.require(&folder, &[action], done)?;
@@ -132,7 +134,12 @@ impl Runtime {
         });
     }
 
-    fn require(&self, folder: &RunFolder, any_of: &[Action], done: &str) -> Result<(), Problem> {
+    pub(crate) fn require(
+        &self,
+        folder: &RunFolder,
+        any_of: &[Action],
+        done: &str,
+    ) -> Result<(), Problem> {
         let state = self.read(folder, |replay, held| Ok(replay.state.state(held)))?;
         let allowed = any_of.iter().any(|action| state.actions().contains(action));
         allowed
@@ -176,9 +183,13 @@ impl Runtime {
     ) -> Result<Overview, Problem> {
         // The run may have been resumed already, under other signals.
         lock(&self.driving).retain(|_, kept| !Arc::ptr_eq(kept, signals));
-        let state = ended.inspect_err(|problem| {
+        let state = ended.map_err(|mut problem| {
             tracing::error!(run = %id, %problem, "could not go on");
             lock(&self.unrecorded).insert(id, problem.clone());
+            if problem.code == Code::Storage {
+                problem.hint += &format!(" `scientific-agent resume {id}` goes on with the run.");
+            }
+            problem
         })?;
         tracing::info!(run = %id, state = %state.state(false), "at rest");
         Ok(self.overview_of(&state, false))
@@ -229,7 +240,7 @@ fn refusal(id: RunId, state: State, done: &str) -> Problem {
         }
         State::Waiting => "Answer its question first.",
         State::Paused | State::Interrupted => "Resume it, or cancel it.",
-        _ => "It has ended. Start a new study instead.",
+        _ => "It has ended; `status` shows how.",
     };
     let message = format!("Run {id} is {state}, so it cannot be {done}.");
     Problem::new(Code::Refused, message, hint)

@@ -3,13 +3,16 @@
 mod control;
 mod examples;
 mod execution;
+mod export;
 mod leasing;
 mod logging;
 mod reading;
 mod reasoner;
 mod registry;
 mod runtime;
+mod storage;
 mod study_file;
+mod tasks;
 mod verification;
 
 pub use control::ActiveRun;
@@ -17,7 +20,12 @@ pub use examples::Example;
 pub use leasing::Preview;
 pub use logging::log_to_files;
 pub use reading::EventPage;
-pub use runtime::Runtime;
-pub use sa_store::{Attachment, Directories, DirectoryChoice, MAX_ATTACHMENT_BYTES};
+pub use runtime::{Runtime, Setup};
+pub use sa_store::{
+    Attachment, BackupFile, Directories, DirectoryChoice, MAX_ATTACHMENT_BYTES, Moved, Restored,
+    Usage,
+};
+pub use storage::{Storage, ZipKind, ZipVerification};
 pub use study_file::read_study;
+pub use tasks::Task;
 pub use verification::Verification;

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
 use sa_record::{
-    Activity, Artifact, Clearance, Code, Contract, Digest, EventView, Job, Lineage, Overview,
-    Problem, RunId, RunState, RunSummary, State, names, suggest,
+    Activity, Artifact, Clearance, Code, Contract, Digest, EventView, Job, JobId, Lineage,
+    Overview, Problem, RunId, RunState, RunSummary, State, names, suggest,
 };
 use sa_store::{Replay, RunFolder};
 use serde::Serialize;
@@ -93,6 +93,11 @@ impl Runtime {
             let jobs = state.jobs.iter().skip(skip).take(limit);
             jobs.map(|job| state.listed_job(job)).collect()
         })
+    }
+
+    /// What a job printed, up to 1 MiB.
+    pub fn job_log(&self, run: &str, job: JobId) -> Result<String, Problem> {
+        self.store.find_run(run)?.job_log(job)
     }
 
     pub fn lineage(&self, run: &str) -> Result<Lineage, Problem> {

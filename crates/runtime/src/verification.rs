@@ -1,8 +1,7 @@
 //! Checking a whole run offline: the chain, every artifact, and that the verdict follows.
 
-use rayon::prelude::*;
 use sa_record::{Code, Digest, Outcome, Problem, RunId, RunState, Score, State};
-use sa_store::RunFolder;
+use sa_store::{Replay, RunFolder};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -36,21 +35,8 @@ fn verify(folder: &RunFolder, kept: Option<Digest>) -> Result<Verification, Prob
     let held = folder.is_held()?;
     let replay = folder.replay()?;
     let state = &replay.state;
-    check_artifacts(folder, state)?;
-    if let Some(verdict) = &state.verdict {
-        let score = Score::of(state);
-        let earned = score.checks.is_empty() || score.is_accepted();
-        if verdict.score != score || (verdict.outcome == Outcome::Succeeded && !earned) {
-            return Err(folder.damaged("its verdict does not follow from its jobs"));
-        }
-    }
-    let find = |digest| {
-        replay.seq_of(digest).ok_or_else(|| {
-            let message = format!("The log of run {} never had the digest {digest}.", state.id);
-            let hint = "Either the digest is another run's, or this record was rewritten.";
-            Problem::new(Code::Damaged, message, hint)
-        })
-    };
+    folder.check_all(&state.artifacts)?;
+    check_verdict(folder, state)?;
     Ok(Verification {
         run_id: state.id,
         state: state.state(held),
@@ -58,12 +44,33 @@ fn verify(folder: &RunFolder, kept: Option<Digest>) -> Result<Verification, Prob
         artifacts: state.artifacts.len(),
         log_digest: state.log_digest,
         torn_bytes: replay.torn_bytes,
-        digest_at: kept.map(find).transpose()?,
+        digest_at: kept
+            .map(|digest| find_digest(&replay, digest))
+            .transpose()?,
     })
 }
 
-pub(crate) fn check_artifacts(folder: &RunFolder, state: &RunState) -> Result<(), Problem> {
-    let artifacts = state.artifacts.par_iter();
-    let first_problem = artifacts.find_map_first(|artifact| folder.check(artifact).err());
-    first_problem.map_or(Ok(()), Err)
+/// Recomputes the score from the jobs, and compares it with the recorded verdict.
+pub(crate) fn check_verdict(folder: &RunFolder, state: &RunState) -> Result<(), Problem> {
+    let Some(verdict) = &state.verdict else {
+        return Ok(());
+    };
+    let score = Score::of(state);
+    let earned = score.checks.is_empty() || score.is_accepted();
+    if verdict.score != score || (verdict.outcome == Outcome::Succeeded && !earned) {
+        return Err(folder.damaged("its verdict does not follow from its jobs"));
+    }
+    Ok(())
+}
+
+/// The event at which the chain had a digest that someone kept.
+pub(crate) fn find_digest(replay: &Replay, digest: Digest) -> Result<u64, Problem> {
+    replay.seq_of(digest).ok_or_else(|| {
+        let message = format!(
+            "The log of run {} never had the digest {digest}.",
+            replay.state.id
+        );
+        let hint = "Either the digest is another run's, or this record was rewritten.";
+        Problem::new(Code::Damaged, message, hint)
+    })
 }

@@ -7,6 +7,7 @@ mod built_in;
 mod columns;
 mod data;
 mod evaluation;
+mod inference;
 mod law;
 mod plot;
 mod report;
@@ -14,6 +15,7 @@ mod sample;
 mod text;
 mod toy;
 
+pub use inference::inference_source;
 pub use law::{describe, predict};
 pub use report::{ReportFile, report};
 

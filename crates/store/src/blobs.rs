@@ -4,14 +4,16 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use sa_record::{Artifact, Clearance, Code, Digest, Problem, Visibility};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
 use crate::disk::{OrProblem, if_present};
 use crate::{Disk, RunFolder};
 
 /// The identity of some content.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Blob {
     pub sha256: Digest,
     pub size: u64,
@@ -23,7 +25,7 @@ impl Blob {
         Self::copying(content, &mut io::sink())
     }
 
-    fn copying(from: &mut dyn Read, to: &mut dyn Write) -> io::Result<Self> {
+    pub(crate) fn copying(from: &mut dyn Read, to: &mut dyn Write) -> io::Result<Self> {
         let mut from = BufReader::with_capacity(1 << 18, from);
         let (mut hasher, mut size) = (Sha256::new(), 0);
         while let chunk @ [_, ..] = from.fill_buf()? {
@@ -70,8 +72,16 @@ impl RunFolder {
     }
 
     /// Checks an artifact against its digest, showing nothing of it.
-    pub fn check(&self, artifact: &Artifact) -> Result<(), Problem> {
+    fn check(&self, artifact: &Artifact) -> Result<(), Problem> {
         self.copy_checked(artifact, &mut io::sink()).map(drop)
+    }
+
+    /// Checks every artifact, and names the first that is wrong.
+    pub fn check_all(&self, artifacts: &[Artifact]) -> Result<(), Problem> {
+        let first = artifacts
+            .par_iter()
+            .find_map_first(|it| self.check(it).err());
+        first.map_or(Ok(()), Err)
     }
 
     /// The cheap check: reads only artifacts whose size is wrong or that are newer than the log.

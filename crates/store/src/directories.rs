@@ -1,12 +1,13 @@
 //! Where research, regenerable files and settings live.
 
-use std::env;
 use std::path::{self, PathBuf};
+use std::{env, fs, io};
 
 use directories::{ProjectDirs, UserDirs};
 use sa_record::{Code, Problem};
+use serde::{Deserialize, Serialize};
 
-use crate::OrProblem;
+use crate::disk::{OrProblem, if_present};
 
 /// All three are absolute.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +15,14 @@ pub struct Directories {
     pub data: PathBuf,
     pub cache: PathBuf,
     pub config: PathBuf,
+    /// Whether a flag or a variable named the data directory, overriding the settings.
+    pub data_is_given: bool,
+}
+
+/// `<config>/storage.json`, which a move writes.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Location {
+    pub data_dir: PathBuf,
 }
 
 /// What the person chose. For one left out, its variable counts, and then the platform's folder.
@@ -28,11 +37,20 @@ impl DirectoryChoice {
     pub fn resolve(self) -> Result<Directories, Problem> {
         let project = ProjectDirs::from("", "", "scientific-agent");
         let project = project.as_ref();
-        Ok(Directories {
-            data: pick("data", self.data, default_data)?,
-            cache: pick("cache", self.cache, || Some(project?.cache_dir().into()))?,
-            config: pick("config", self.config, || Some(project?.config_dir().into()))?,
-        })
+        let data = given("data", self.data);
+        let cache = given("cache", self.cache).or_else(|| Some(project?.cache_dir().into()));
+        let config = given("config", self.config).or_else(|| Some(project?.config_dir().into()));
+        let mut directories = Directories {
+            data_is_given: data.is_some(),
+            data: data.clone().unwrap_or_default(),
+            cache: absolute("cache", cache)?,
+            config: absolute("config", config)?,
+        };
+        directories.data = match data {
+            Some(_) => absolute("data", data)?,
+            None => directories.usual_data()?,
+        };
+        Ok(directories)
     }
 }
 
@@ -43,12 +61,40 @@ impl Directories {
             data: folder.join("data"),
             cache: folder.join("cache"),
             config: folder.join("config"),
+            data_is_given: true,
         }
     }
 
     /// The app's own diagnostic logs.
     pub fn logs(&self) -> PathBuf {
         self.cache.join("logs")
+    }
+
+    /// The only folder that clearing the cache empties. The cache directory itself may be any
+    /// folder of the person's, with other things in it.
+    pub(crate) fn rebuildable(&self) -> PathBuf {
+        self.cache.join("rebuildable")
+    }
+
+    pub(crate) fn location_file(&self) -> PathBuf {
+        self.config.join("storage.json")
+    }
+
+    /// Where a move last put the data, if one did.
+    pub(crate) fn configured_data(&self) -> Result<Option<PathBuf>, Problem> {
+        let path = self.location_file();
+        let bytes = if_present(fs::read(&path)).or_cannot("read", &path)?;
+        let location = bytes
+            .map(|bytes| serde_json::from_slice(&bytes))
+            .transpose();
+        let location: Option<Location> =
+            location.map_err(io::Error::from).or_cannot("read", &path)?;
+        Ok(location.map(|it| it.data_dir))
+    }
+
+    /// The data directory when none is given.
+    pub(crate) fn usual_data(&self) -> Result<PathBuf, Problem> {
+        absolute("data", self.configured_data()?.or_else(default_data))
     }
 }
 
@@ -59,19 +105,21 @@ fn default_data() -> Option<PathBuf> {
     Some(documents.join("ScientificAgent"))
 }
 
-fn pick(
-    kind: &str,
-    chosen: Option<PathBuf>,
-    default: impl FnOnce() -> Option<PathBuf>,
-) -> Result<PathBuf, Problem> {
-    let variable = format!("SCIENTIFIC_AGENT_{}_DIR", kind.to_uppercase());
-    let from_variable = || env::var_os(&variable).filter(|it| !it.is_empty());
-    let path = chosen.or_else(|| from_variable().map(PathBuf::from));
-    let path = path.or_else(default).ok_or_else(|| {
+fn given(kind: &str, chosen: Option<PathBuf>) -> Option<PathBuf> {
+    let set = || env::var_os(variable(kind)).filter(|it| !it.is_empty());
+    chosen.or_else(|| set().map(PathBuf::from))
+}
+
+fn variable(kind: &str) -> String {
+    format!("SCIENTIFIC_AGENT_{}_DIR", kind.to_uppercase())
+}
+
+fn absolute(kind: &str, path: Option<PathBuf>) -> Result<PathBuf, Problem> {
+    let path = path.ok_or_else(|| {
         Problem::new(
             Code::InvalidInput,
             format!("There is no home folder to put the {kind} directory in."),
-            format!("Give --{kind}-dir, or set {variable}."),
+            format!("Give --{kind}-dir, or set {}.", variable(kind)),
         )
     })?;
     path::absolute(&path).or_cannot("use", &path)

@@ -74,6 +74,16 @@ impl dyn Disk {
         self.publish(folder, write)
     }
 
+    /// Renames a file or folder, durably, making the new parent if need be.
+    pub fn relocate(&self, from: &Path, to: &Path) -> Result<(), Problem> {
+        let (old, new) = (from.parent().unwrap_or(from), to.parent().unwrap_or(to));
+        self.ensure_dir(new)?;
+        self.rename(from, to)
+            .and_then(|()| self.sync_dir(new))
+            .and_then(|()| self.sync_dir(old))
+            .or_cannot("move", from)
+    }
+
     /// Writes a temporary file in `folder`, syncs it, and gives it the name that `write` returns.
     pub fn publish<T>(
         &self,
@@ -88,7 +98,7 @@ impl dyn Disk {
             file.sync().or_cannot("write", &path)?;
             drop(file);
             self.rename(&temporary, &path)
-                .and_then(|()| self.sync_dir(folder))
+                .and_then(|()| self.sync_dir(path.parent().unwrap_or(folder)))
                 .or_cannot("write", &path)?;
             Ok(value)
         };

@@ -43,6 +43,21 @@ impl Lock {
         Ok(attempt().or_cannot("lock", path)?.then(|| Self(file)))
     }
 
+    /// Trades a shared hold for the only one. If others hold it too, keeps the shared one.
+    pub fn try_alone(&self) -> io::Result<bool> {
+        self.0.unlock()?;
+        let alone = acquired(self.0.try_lock())?;
+        if !alone {
+            self.share()?;
+        }
+        Ok(alone)
+    }
+
+    pub fn share(&self) -> io::Result<()> {
+        self.0.unlock()?;
+        self.0.lock_shared()
+    }
+
     pub fn has_writer(path: &Path) -> Result<bool, Problem> {
         let Some(file) = if_present(File::open(path)).or_cannot("read", path)? else {
             return Ok(false);

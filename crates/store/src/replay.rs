@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::RunFolder;
 use crate::chain::{self, Head, MAX_LINE_BYTES};
 use crate::disk::{OrProblem, if_present};
-use crate::store::newer_format;
+use crate::place::newer_format;
 
 /// A log as far as it has been read.
 pub struct Replay {
@@ -100,6 +100,12 @@ impl RunFolder {
             Ok(replay.state.view(entry, lines.digest))
         };
         (0..limit.min(replay.state.seq - seq)).map(next).collect()
+    }
+
+    /// The log's whole entries as of `replay`, byte for byte, and their size.
+    pub fn log_bytes(&self, replay: &Replay) -> Result<(impl Read + use<>, u64), Problem> {
+        let log = File::open(self.log_path()).or_cannot("read", &self.log_path())?;
+        Ok((log.take(replay.end()), replay.end()))
     }
 
     pub(crate) fn stamp(&self) -> Result<Stamp, Problem> {

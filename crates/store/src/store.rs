@@ -1,59 +1,33 @@
-//! The data directory: its format, its runs and its readable reports.
+//! The data directory: its runs, its readable reports and its locks.
 
-use std::fmt::Display;
-use std::fs;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 
-use sa_record::{Code, FORMAT, Problem, RunId};
-use serde::{Deserialize, Serialize};
+use sa_record::{Code, Problem, RunId};
 
 use crate::disk::{OrProblem, if_present, names_in};
 use crate::lock::Lock;
+use crate::place::Place;
 use crate::{Directories, Disk, NewRun, RunFolder};
 
 pub struct Store {
-    directories: Directories,
+    /// Changes only when the data directory is moved.
+    pub(crate) place: RwLock<Place>,
     pub(crate) disk: Arc<dyn Disk>,
-    /// Shared by every process that uses the directory.
-    _lock: Lock,
-}
-
-#[derive(Serialize, Deserialize)]
-struct FormatFile {
-    format: u32,
 }
 
 impl Store {
+    /// In an installed plugin's folder: whether it is enabled. Without it, it is Installed.
+    pub const PLUGIN_STATE_FILE: &str = "state.json";
+
     pub fn open(directories: Directories, disk: Arc<dyn Disk>) -> Result<Self, Problem> {
-        let data = &directories.data;
-        disk.ensure_dir(data)?;
-        let path = data.join("format.json");
-        let found = if_present(fs::read(&path)).or_cannot("read", &path)?;
-        match found.map(|bytes| serde_json::from_slice(&bytes)) {
-            Some(Ok(FormatFile { format })) if format > FORMAT => {
-                return Err(newer_format(data.display(), format));
-            }
-            Some(Ok(_)) => {}
-            Some(Err(error)) => {
-                let message = format!("{} is not a format marker: {error}.", path.display());
-                let hint = "Check that this is the right data directory.";
-                return Err(Problem::new(Code::Damaged, message, hint));
-            }
-            None => {
-                let marker = serde_json::to_vec(&FormatFile { format: FORMAT });
-                disk.replace(&path, &marker.map_err(Problem::internal)?)?;
-            }
-        }
-        Ok(Self {
-            _lock: Lock::shared(&data.join(".lock"))?,
-            directories,
-            disk,
-        })
+        let place = RwLock::new(Place::open(directories, &*disk)?);
+        Ok(Self { place, disk })
     }
 
-    pub fn directories(&self) -> &Directories {
-        &self.directories
+    pub fn directories(&self) -> Directories {
+        let place = self.place.read().unwrap_or_else(PoisonError::into_inner);
+        place.directories.clone()
     }
 
     pub fn disk(&self) -> &(dyn Disk + 'static) {
@@ -62,17 +36,17 @@ impl Store {
 
     /// Where installed plugin packages and their states are kept.
     pub fn plugins_dir(&self) -> PathBuf {
-        self.directories.data.join("plugins")
+        self.data().join("plugins")
     }
 
     /// Where plugins' environments are kept. All in it can be made again.
     pub fn environments_dir(&self) -> PathBuf {
-        self.directories.cache.join("environments")
+        self.directories().rebuildable().join("environments")
     }
 
     /// Held, in any process, while leasing, changing a plugin or clearing the cache.
     pub fn lock_changes(&self) -> Result<Lock, Problem> {
-        Lock::exclusive(&self.directories.data.join(".changes.lock"))
+        Lock::exclusive(&self.data().join(".changes.lock"))
     }
 
     pub fn new_run(&self) -> Result<NewRun, Problem> {
@@ -103,8 +77,8 @@ impl Store {
                 Err(Problem::new(Code::InvalidInput, message, hint))
             }
             None => {
-                let data = self.directories.data.display();
-                let message = format!("There is no run `{prefix}` in {data}.");
+                let data = self.data();
+                let message = format!("There is no run `{prefix}` in {}.", data.display());
                 Err(Problem::new(Code::NotFound, message, hint))
             }
         }
@@ -116,12 +90,33 @@ impl Store {
     }
 
     pub fn report_path(&self, run: RunId, name: &str) -> PathBuf {
-        let reports = self.directories.data.join("reports");
-        reports.join(run.to_string()).join(name)
+        self.report_dir(run).join(name)
     }
 
-    fn runs_dir(&self) -> PathBuf {
-        self.directories.data.join("runs")
+    pub(crate) fn report_dir(&self, run: RunId) -> PathBuf {
+        self.data().join("reports").join(run.to_string())
+    }
+
+    pub(crate) fn data(&self) -> PathBuf {
+        self.directories().data
+    }
+
+    /// Held while backing up, restoring or removing runs. Whatever one of those left half done in
+    /// a crash is cleared first.
+    pub(crate) fn lock_storage(&self) -> Result<Lock, Problem> {
+        let lock = Lock::exclusive(&self.data().join(".storage.lock"))?;
+        let scratch = self.scratch_dir();
+        if_present(self.disk.remove(&scratch)).or_cannot("remove", &scratch)?;
+        Ok(lock)
+    }
+
+    /// On the data directory's own disk, so that what is in it can be renamed into place.
+    pub(crate) fn scratch_dir(&self) -> PathBuf {
+        self.data().join(".scratch")
+    }
+
+    pub(crate) fn runs_dir(&self) -> PathBuf {
+        self.data().join("runs")
     }
 
     fn runs_starting_with(&self, prefix: &str) -> Result<Vec<RunFolder>, Problem> {
@@ -131,19 +126,11 @@ impl Store {
         Ok(folders.filter(RunFolder::exists).collect())
     }
 
-    fn folder(&self, id: RunId) -> RunFolder {
+    pub(crate) fn folder(&self, id: RunId) -> RunFolder {
         RunFolder {
             id,
             root: self.runs_dir().join(id.to_string()),
             disk: self.disk.clone(),
         }
     }
-}
-
-pub(crate) fn newer_format(what: impl Display, format: u32) -> Problem {
-    Problem::new(
-        Code::NewerFormat,
-        format!("{what} has format {format}; this version reads formats up to {FORMAT}."),
-        "Update Scientific Agent. Nothing was changed.",
-    )
 }

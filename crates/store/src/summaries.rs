@@ -39,7 +39,10 @@ impl Store {
     }
 
     fn summaries_dir(&self) -> PathBuf {
-        self.directories().cache.join("summaries").join(APP_VERSION)
+        self.directories()
+            .rebuildable()
+            .join("summaries")
+            .join(APP_VERSION)
     }
 
     fn summary_path(&self, folder: &RunFolder) -> PathBuf {

@@ -27,8 +27,9 @@ pub struct RunWriter {
     file: Option<Box<dyn DiskFile>>,
     unsynced: Vec<u8>,
     batch: u64,
-    /// When the latest entry was made, or this writer opened.
-    clock: Instant,
+    /// Since when time has been charged, and what was charged before, since the latest entry.
+    clock: Option<Instant>,
+    banked: f64,
     _lock: Lock,
 }
 
@@ -80,6 +81,7 @@ impl RunFolder {
             return Ok(None);
         };
         let replay = self.replay()?;
+        self.clear_workspaces();
         let end = replay.end();
         let repair = (replay.torn_bytes > 0).then(|| self.set_aside(end));
         let repair = repair.transpose()?;
@@ -125,9 +127,15 @@ impl RunWriter {
 
     /// Seconds that the run has spent running, up to now.
     pub fn elapsed(&self) -> f64 {
-        let running = self.state.phase == Phase::Active;
-        let since = running.then(|| self.clock.elapsed().as_secs_f64());
-        self.state.spending.seconds.used + since.unwrap_or(0.0)
+        let running = self.clock.filter(|_| self.state.phase == Phase::Active);
+        let since = running.map_or(0.0, |clock| clock.elapsed().as_secs_f64());
+        self.state.spending.seconds.used + self.banked + since
+    }
+
+    /// Stops or starts the clock, so that waiting for an installation is free.
+    pub fn set_charging(&mut self, charging: bool) {
+        self.banked = self.elapsed() - self.state.spending.seconds.used;
+        self.clock = charging.then(Instant::now);
     }
 
     /// Adds an event to the batch that the next [`Self::sync`] makes durable.
@@ -143,7 +151,7 @@ impl RunWriter {
             elapsed: (self.elapsed() * 1e6).round() / 1e6,
             event,
         };
-        self.clock = Instant::now();
+        (self.clock, self.banked) = (self.clock.map(|_| Instant::now()), 0.0);
         let before = self.unsynced.len();
         let digest = chain::write_line(&mut self.unsynced, self.state.log_digest, &encode(&entry)?);
         self.state.apply(entry, digest).map_err(|illegal| {
@@ -187,7 +195,8 @@ impl RunWriter {
             file: Some(file),
             unsynced: Vec::new(),
             batch: 0,
-            clock: Instant::now(),
+            clock: Some(Instant::now()),
+            banked: 0.0,
             folder,
             state,
             _lock: lock,

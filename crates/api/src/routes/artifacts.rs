@@ -1,24 +1,15 @@
 //! A run's public artifacts.
 
-use axum::body::Body;
 use axum::extract::{Path, State};
-use axum::http::header::{
-    CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_SECURITY_POLICY, CONTENT_TYPE,
-    X_CONTENT_TYPE_OPTIONS,
-};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use sa_record::{Artifact, kinds};
 use sa_runtime::Runtime;
 use serde::Deserialize;
-use tokio_util::io::ReaderStream;
 use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::runs::Run;
-use crate::reply::{Failure, Reply, blocking, reply};
-
-/// An artifact may be markup from anyone; opened in a browser it can run and load nothing.
-const INERT: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+use crate::reply::{Failure, Reply, blocking, download, reply};
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Path)]
@@ -51,15 +42,7 @@ async fn content(
 ) -> Result<Response, Failure> {
     let (artifact, file) =
         blocking(move || runtime.open_artifact(&named.id, &named.artifact)).await?;
-    let headers = [
-        (CONTENT_TYPE, media_type(&artifact)),
-        (CONTENT_LENGTH, &artifact.size.to_string()),
-        (CONTENT_DISPOSITION, "attachment"),
-        (CONTENT_SECURITY_POLICY, INERT),
-        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    ];
-    let stream = ReaderStream::with_capacity(tokio::fs::File::from_std(file), 1 << 18);
-    Ok((headers, Body::from_stream(stream)).into_response())
+    Ok(download(file, media_type(&artifact)))
 }
 
 fn media_type(artifact: &Artifact) -> &'static str {
@@ -69,6 +52,7 @@ fn media_type(artifact: &Artifact) -> &'static str {
         kinds::PLOT if artifact.name.ends_with(".svg") => "image/svg+xml",
         kinds::REPORT if artifact.name.ends_with(".html") => "text/html; charset=utf-8",
         kinds::REPORT => "text/markdown; charset=utf-8",
+        kinds::SOURCE => "text/plain; charset=utf-8",
         _ => "application/octet-stream",
     }
 }

@@ -5,7 +5,7 @@ use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use sa_record::{APP_VERSION, FORMAT, ProviderInfo};
-use sa_runtime::Runtime;
+use sa_runtime::{Runtime, Task};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -28,6 +28,7 @@ pub(super) fn routes() -> OpenApiRouter<Runtime> {
         .routes(routes!(health))
         .routes(routes!(openapi))
         .routes(routes!(capabilities))
+        .routes(routes!(tasks))
 }
 
 /// The version, and the three directories.
@@ -54,4 +55,10 @@ async fn openapi() -> impl IntoResponse {
 #[utoipa::path(get, path = "/capabilities", responses((status = OK, body = [ProviderInfo])))]
 async fn capabilities(State(runtime): State<Runtime>) -> Reply<Vec<ProviderInfo>> {
     reply(move || Ok(runtime.capabilities())).await
+}
+
+/// The progress of the long requests under way: installations, backups, restores and moves.
+#[utoipa::path(get, path = "/tasks", responses((status = OK, body = [Task])))]
+async fn tasks(State(runtime): State<Runtime>) -> Json<Vec<Task>> {
+    Json(runtime.tasks())
 }

@@ -5,6 +5,7 @@ mod control;
 mod discovery;
 mod events;
 mod runs;
+mod storage;
 mod studies;
 
 use std::sync::LazyLock;
@@ -51,7 +52,8 @@ fn routes() -> OpenApiRouter<Runtime> {
         .merge(runs::routes())
         .merge(events::routes())
         .merge(artifacts::routes())
-        .merge(control::routes());
+        .merge(control::routes())
+        .merge(storage::routes());
     OpenApiRouter::with_openapi(Document::openapi()).nest(PREFIX, routes)
 }
 

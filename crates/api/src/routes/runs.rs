@@ -5,8 +5,8 @@ use std::sync::Arc;
 use axum::extract::{Path, State};
 use sa_record::{Contract, Job, Lineage, Overview, RunSummary};
 use sa_runtime::Runtime;
-use serde::Deserialize;
-use utoipa::IntoParams;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::extract::Query;
@@ -28,6 +28,11 @@ pub(super) struct Page {
     limit: Option<u64>,
 }
 
+#[derive(Serialize, ToSchema)]
+struct JobLog {
+    text: String,
+}
+
 impl Page {
     pub fn limit(&self) -> u64 {
         self.limit.unwrap_or(1000).min(10_000)
@@ -41,6 +46,7 @@ pub(super) fn routes() -> OpenApiRouter<Runtime> {
         .routes(routes!(overview))
         .routes(routes!(contract))
         .routes(routes!(jobs))
+        .routes(routes!(job_log))
         .routes(routes!(lineage))
 }
 
@@ -80,6 +86,21 @@ async fn jobs(
 ) -> Reply<Vec<Job>> {
     let skip = page.after.unwrap_or(0) as usize;
     reply(move || runtime.jobs(&run.id, skip, page.limit() as usize)).await
+}
+
+/// What a job printed, up to 1 MiB. An evaluator's log is private, and reads as empty.
+#[utoipa::path(get, path = "/runs/{id}/jobs/{job}/log", params(Run, ("job" = String, Path)),
+    responses((status = OK, body = JobLog)))]
+async fn job_log(
+    State(runtime): State<Runtime>,
+    Path((run, job)): Path<(String, String)>,
+) -> Reply<JobLog> {
+    reply(move || {
+        runtime
+            .job_log(&run, job.parse()?)
+            .map(|text| JobLog { text })
+    })
+    .await
 }
 
 /// Which job made which public artifact, from what.

@@ -1,8 +1,9 @@
 //! Every ending: the verdict, and then the report.
 
 use sa_record::{
-    ArtifactId, Clearance, Code, Ending, Event, Law, Problem, RunState, Score, Verdict,
+    ArtifactId, Clearance, Code, Ending, Event, Law, Problem, RunState, Score, Verdict, kinds,
 };
+use sa_science::ReportFile;
 use sa_store::{RunFolder, RunWriter};
 use sa_tables::Table;
 
@@ -35,7 +36,7 @@ pub(super) fn close(
         .chain(run.score().candidate)
         .collect();
     let mut artifacts = Vec::new();
-    for (file, n) in sa_science::report(run, working.as_ref())?
+    for (file, n) in closing_files(run, working.as_ref())?
         .into_iter()
         .zip(run.artifacts.len() + 1..)
     {
@@ -50,6 +51,24 @@ pub(super) fn close(
         artifacts.push(made.into_artifact(ArtifactId(n), Clearance::PUBLIC, None, inputs.clone()));
     }
     writer.append(Event::Ended { artifacts })
+}
+
+/// The report, and beside it any formula as a script.
+fn closing_files(run: &RunState, working: Option<&Table>) -> Result<Vec<ReportFile>, Problem> {
+    let mut files = sa_science::report(run, working)?;
+    let law = run
+        .verdict
+        .as_ref()
+        .and_then(|verdict| verdict.law.as_ref());
+    files.extend(
+        law.zip(run.contract.table.as_ref())
+            .map(|(law, table)| ReportFile {
+                name: "predict.py".to_owned(),
+                kind: kinds::SOURCE,
+                content: sa_science::inference_source(law, table).into_bytes(),
+            }),
+    );
+    Ok(files)
 }
 
 fn judge(

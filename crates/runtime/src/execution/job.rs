@@ -1,16 +1,18 @@
 //! One job: what it can reach, and what may come out of it.
 
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use sa_record::{
     Activity, Alternative, Artifact, ArtifactId, Clearance, Code, Contract, Fields, JobContext,
-    JobId, JobOutput, Problem, RunState, Stop, kinds, names,
+    JobId, JobOutput, Problem, RunState, Stop, Workspace, kinds, names,
 };
-use sa_store::{Blob, RunFolder};
+use sa_store::{Blob, JobFiles, OrProblem, RunFolder};
 
 use super::Signals;
 use super::admission::{Admitted, out_of_time};
@@ -54,6 +56,7 @@ struct Context<'a> {
     /// Inputs that the Runtime made for this job.
     supplied: BTreeMap<&'static str, Vec<u8>>,
     made: Mutex<Vec<Made>>,
+    files: Mutex<JobFiles>,
     started: Instant,
     /// What the job has been told, if it has been told to stop.
     told: OnceLock<Stop>,
@@ -65,6 +68,10 @@ impl Job {
             job: self,
             supplied: BTreeMap::new(),
             made: Mutex::default(),
+            files: Mutex::new(
+                self.folder
+                    .job_files(self.id, self.admitted.clearance.taint()),
+            ),
             started: Instant::now(),
             told: OnceLock::new(),
         };
@@ -154,17 +161,13 @@ impl Context<'_> {
         if !self.is_sealed() || info.package_sha256.is_none() {
             return problem;
         }
-        let words = format!("{}\n{}\n", problem.message, problem.hint);
-        let visibility = self.job.admitted.clearance.taint();
-        match self.job.folder.put(visibility, &mut words.as_bytes()) {
-            Err(storage) => storage,
-            Ok(Blob { sha256, .. }) => Problem::job_failed(
-                format!("The evaluator `{}` failed.", info.spec.name),
-                format!(
-                    "Its message may hold private data, so it is in the run's artifacts/private/{sha256}."
-                ),
-            ),
-        }
+        let mut files = lock(&self.files);
+        files.log(&format!("{}\n{}\n", problem.message, problem.hint));
+        let log = files.log_path().display();
+        Problem::job_failed(
+            format!("The evaluator `{}` failed.", info.spec.name),
+            format!("Its message may hold private data, so it is only in {log}."),
+        )
     }
 
     fn check_metrics(&self, output: &JobOutput) -> Result<(), Problem> {
@@ -252,4 +255,46 @@ impl JobContext for Context<'_> {
     fn record(&self) -> Result<RunState, Problem> {
         Ok(self.job.folder.replay()?.state)
     }
+
+    fn workspace(&self) -> Option<&dyn Workspace> {
+        Some(self)
+    }
+}
+
+impl Workspace for Context<'_> {
+    fn path(&self) -> Result<PathBuf, Problem> {
+        lock(&self.files).workspace()
+    }
+
+    fn copy_inputs(&self, folder: &Path) -> Result<BTreeMap<String, PathBuf>, Problem> {
+        let Admitted {
+            granted, clearance, ..
+        } = &self.job.admitted;
+        let mut files = BTreeMap::new();
+        for (input, artifact) in granted {
+            let mut content = self.job.folder.open(artifact, *clearance)?;
+            files.insert(input.clone(), copy_to(folder, input, &mut content)?);
+        }
+        for (&input, bytes) in &self.supplied {
+            files.insert(input.to_owned(), copy_to(folder, input, &mut &bytes[..])?);
+        }
+        Ok(files)
+    }
+
+    fn log(&self, text: &str) {
+        lock(&self.files).log(text);
+    }
+}
+
+/// `name` is one that admission has checked.
+pub(super) fn copy_to(
+    folder: &Path,
+    name: &str,
+    content: &mut dyn Read,
+) -> Result<PathBuf, Problem> {
+    let path = folder.join(name);
+    fs::create_dir_all(folder)
+        .and_then(|()| io::copy(content, &mut File::create(&path)?))
+        .or_cannot("write", &path)?;
+    Ok(path)
 }

@@ -1,17 +1,21 @@
 //! The first stage of a sealed evaluation: the Runtime applies the candidate to the sealed rows'
 //! features. The candidate never sees their targets, and the evaluator never runs the candidate.
 
+use std::collections::BTreeMap;
+use std::fs;
 use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use sa_record::{
     Artifact, Candidate, Clearance, Code, Contract, Fields, JobContext, Problem, RunState, Stop,
-    TableStudy, kinds, names,
+    TableStudy, Workspace, kinds, names,
 };
-use sa_store::RunFolder;
+use sa_store::{OrProblem, RunFolder};
 use sa_tables::{Column, Table, Values};
 
 use super::admission::Admitted;
+use super::job::copy_to;
 use crate::registry::{Offer, Registry};
 use crate::runtime::lock;
 
@@ -172,6 +176,7 @@ fn cross_validate(
         let refit = Refit {
             job,
             inputs,
+            fold,
             table: fitted.to_csv(),
             candidate: Mutex::default(),
             left_for_others: job.seconds_left() * (1.0 - 1.0 / (count - fold) as f64),
@@ -201,6 +206,7 @@ fn cross_validate(
 struct Refit<'a> {
     job: &'a dyn JobContext,
     inputs: &'a Fields,
+    fold: usize,
     table: Vec<u8>,
     candidate: Mutex<Vec<u8>>,
     /// The seconds that the later folds will need.
@@ -250,6 +256,29 @@ impl JobContext for Refit<'_> {
 
     fn record(&self) -> Result<RunState, Problem> {
         Err(only_its_rows())
+    }
+
+    fn workspace(&self) -> Option<&dyn Workspace> {
+        Some(self)
+    }
+}
+
+/// A folder inside the evaluation's own workspace, and so just as private.
+impl Workspace for Refit<'_> {
+    fn path(&self) -> Result<PathBuf, Problem> {
+        let own = self.job.workspace().ok_or_else(only_its_rows)?;
+        let path = own.path()?.join(format!("fold-{}", self.fold));
+        fs::create_dir_all(&path).or_cannot("create", &path)?;
+        Ok(path)
+    }
+
+    fn copy_inputs(&self, folder: &Path) -> Result<BTreeMap<String, PathBuf>, Problem> {
+        let table = copy_to(folder, names::TABLE, &mut &self.table[..])?;
+        Ok([(names::TABLE.to_owned(), table)].into())
+    }
+
+    fn log(&self, text: &str) {
+        self.job.workspace().inspect(|own| own.log(text));
     }
 }
 

@@ -1,0 +1,12 @@
+//! The Runtime as a library, on real files.
+#![cfg(test)]
+
+mod acceptance;
+mod backups;
+mod contracts;
+mod control;
+mod crashes;
+mod faulty_disk;
+mod lab;
+mod moving;
+mod sealing;

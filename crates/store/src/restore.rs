@@ -1,0 +1,140 @@
+//! Restoring a backup. Everything is checked before anything is put in place, and nothing that
+//! is here already is lost.
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use sa_record::{Code, Problem, RunId, Watcher};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::disk::{OrProblem, if_present, names_in};
+use crate::files::require_room;
+use crate::{BackedUpRun, Backup, Bundle, Replay, RunFolder, Store};
+
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
+pub struct Restored {
+    pub restored: Vec<RunId>,
+    /// Runs that are here already, as far along as in the backup or further.
+    pub present: Vec<RunId>,
+    /// Runs whose copy here has gone another way than the backup's. They were left alone.
+    pub conflicts: Vec<RunId>,
+    /// Where damaged or earlier copies of restored runs were put.
+    #[schema(value_type = Vec<String>)]
+    pub set_aside: Vec<PathBuf>,
+    /// Plugins that were brought back, as Installed.
+    pub plugins: Vec<String>,
+}
+
+enum Comparison {
+    Absent,
+    Superseded,
+    Present,
+    Conflict,
+}
+
+impl Store {
+    pub fn restore(&self, zip: &Path, watcher: &dyn Watcher) -> Result<Restored, Problem> {
+        let _alone = self.lock_storage()?;
+        let scratch = self.scratch_dir();
+        let restored = self.stage(zip, &scratch, watcher).and_then(|backup| {
+            watcher.say("Putting everything in place");
+            self.put_in_place(&backup, &scratch)
+        });
+        if_present(self.disk.remove(&scratch)).or_cannot("remove", &scratch)?;
+        restored
+    }
+
+    fn stage(&self, zip: &Path, scratch: &Path, watcher: &dyn Watcher) -> Result<Backup, Problem> {
+        let mut bundle = Bundle::open(zip)?;
+        let backup = Backup::read(&mut bundle)?;
+        require_room(&self.data(), backup.files.iter().map(|file| file.blob.size))?;
+        for (file, n) in backup.files.iter().zip(1..) {
+            watcher.say(&format!("Checking file {n} of {}", backup.files.len()));
+            bundle.check(file, Some((self.disk(), &scratch.join(&file.path))))?;
+        }
+        backup.check_runs(&mut bundle)?;
+        Ok(backup)
+    }
+
+    fn put_in_place(&self, backup: &Backup, scratch: &Path) -> Result<Restored, Problem> {
+        let mut outcome = Restored::default();
+        // Plugins first, since unfinished runs need theirs.
+        outcome.plugins = self.restore_plugins(&scratch.join("plugins"))?;
+        for folder in ["artifacts", "models"] {
+            self.add_missing(&scratch.join(folder), &self.data().join(folder))?;
+        }
+        for run in &backup.runs {
+            let (id, here) = (run.run_id, self.folder(run.run_id));
+            let root = scratch.join("runs").join(id.to_string());
+            let staged = RunFolder {
+                root,
+                ..here.clone()
+            };
+            let reports = scratch.join("reports").join(id.to_string());
+            let comparison = compare(&here, &staged, run)?;
+            if !matches!(comparison, Comparison::Conflict) {
+                self.add_missing(&reports, &self.report_dir(id))?;
+            }
+            match comparison {
+                Comparison::Present => outcome.present.push(id),
+                Comparison::Conflict => outcome.conflicts.push(id),
+                Comparison::Absent | Comparison::Superseded => {
+                    if here.root.exists() {
+                        let name = format!("{id}-{}", Timestamp::now().as_millisecond());
+                        let aside = self.data().join("set-aside").join(name);
+                        self.disk.relocate(&here.root, &aside)?;
+                        outcome.set_aside.push(aside);
+                    }
+                    self.disk.relocate(&staged.root, &here.root)?;
+                    self.forget_summary(&here);
+                    outcome.restored.push(id);
+                }
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// A package comes back without its state, so that none of its code runs until it is enabled.
+    fn restore_plugins(&self, staged: &Path) -> Result<Vec<String>, Problem> {
+        let _settled = self.lock_changes()?;
+        for id in names_in(staged)? {
+            let state = staged.join(id).join(Self::PLUGIN_STATE_FILE);
+            if state.is_file() {
+                self.disk.remove(&state).or_cannot("remove", &state)?;
+            }
+        }
+        self.add_missing(staged, &self.plugins_dir())
+    }
+
+    /// Moves over whatever `to` has nothing of that name, and gives those names.
+    fn add_missing(&self, from: &Path, to: &Path) -> Result<Vec<String>, Problem> {
+        let mut names = names_in(from)?;
+        names.retain(|name| !to.join(name).exists());
+        for name in &names {
+            self.disk.relocate(&from.join(name), &to.join(name))?;
+        }
+        Ok(names)
+    }
+}
+
+fn compare(here: &RunFolder, staged: &RunFolder, run: &BackedUpRun) -> Result<Comparison, Problem> {
+    if !here.exists() {
+        return Ok(Comparison::Absent);
+    }
+    let Some(backed_up) = run.log_digest else {
+        return Ok(Comparison::Present);
+    };
+    let whole = |replay: Replay| here.check_all(&replay.state.artifacts).map(|()| replay);
+    let held = here.is_held()?;
+    Ok(match here.replay().and_then(whole) {
+        Ok(replay) if replay.seq_of(backed_up).is_some() => Comparison::Present,
+        _ if held => Comparison::Conflict,
+        Ok(replay) if staged.replay()?.seq_of(replay.state.log_digest).is_some() => {
+            Comparison::Superseded
+        }
+        Ok(_) => Comparison::Conflict,
+        Err(problem) if problem.code == Code::Damaged => Comparison::Superseded,
+        Err(problem) => return Err(problem),
+    })
+}

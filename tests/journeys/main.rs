@@ -1,0 +1,9 @@
+//! What people do with the `scientific-agent` command and its API, on real processes.
+#![cfg(test)]
+
+mod api;
+mod asking;
+mod desk;
+mod recovering;
+mod server;
+mod storing;
