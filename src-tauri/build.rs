@@ -1,0 +1,12 @@
+//! Declares the shell's commands, so that a window may call only those that it is granted.
+
+use tauri_build::{AppManifest, Attributes};
+
+const COMMANDS: &[&str] = &["connect", "save_artifact", "open_report", "open_directory"];
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let manifest = AppManifest::new().commands(COMMANDS);
+    Ok(tauri_build::try_build(
+        Attributes::new().app_manifest(manifest),
+    )?)
+}

@@ -1,0 +1,112 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import {
+  ask,
+  button,
+  expectAccessible,
+  expectStanding,
+  openNewRun,
+  region,
+  tab,
+  test,
+} from "../support/browser";
+import { cepheids, plan, toy } from "../support/studies";
+
+test("each tab shows a finished study, and has its own address", async ({ page, scratch }) => {
+  await ask(page, scratch.write("stars.csv", cepheids()), "How does M depend on logP?");
+  await button(page, "Start study").click();
+  await expectStanding(page, "Accepted");
+  const details = region(page, "Details");
+
+  await tab(page, "Timeline").click();
+  await expect(page.getByText("Froze the contract.")).toBeVisible();
+  await button(page, "Decisions").click();
+  await expect(page.getByText("Froze the contract.")).toBeHidden();
+  await page.getByText("Verdict: Accepted.").click();
+  await expect(details).toContainText("Chain digest");
+  await expectAccessible(page);
+
+  await tab(page, "Research Flow").click();
+  await page.getByRole("link", { name: /^data\.profile/ }).click();
+  await expect(details).toContainText("core.data");
+  await expectAccessible(page);
+
+  await tab(page, "Artifacts").click();
+  await page.getByRole("link", { name: /^a\d+ stars/ }).click();
+  await expect(details).toContainText("64 rows");
+  const saving = page.waitForEvent("download");
+  await button(page, "Save as…").click();
+  const saved = await saving;
+  expect(saved.suggestedFilename()).toBe("stars.csv");
+  const digest = createHash("sha256").update(readFileSync(await saved.path()));
+  await expect(details).toContainText(digest.digest("hex"));
+  await expectAccessible(page);
+
+  await tab(page, "Jobs").click();
+  await page.getByRole("link", { name: /evaluation\.regression/ }).click();
+  await page.reload();
+  await expect(details).toContainText("sealed_rows");
+  await expectAccessible(page);
+
+  await tab(page, "Report").click();
+  await expect(page.frameLocator("iframe").locator(".verdict")).toContainText("Accepted");
+  await expectAccessible(page);
+
+  await button(page, "Verify").click();
+  await expect(page.getByRole("dialog")).toContainText("The record is whole");
+  await expectAccessible(page);
+});
+
+test("a long timeline draws only what is in view, and is searched whole", async ({
+  page,
+  server,
+}) => {
+  const x = Array.from({ length: 600 }, (_, it) => it);
+  await openNewRun(page, server, plan({ capability: "toy.evaluate", sweep: { x } }));
+  await expectStanding(page, "Finished, not independently scored");
+  await tab(page, "Timeline").click();
+  const events = page.getByRole("list", { name: "Events" });
+  await expect(events).toContainText("Froze the contract.");
+  expect(await events.getByRole("listitem").count()).toBeLessThan(50);
+  await events.evaluate((list) => list.parentElement.scrollTo(0, list.scrollHeight));
+  await expect(events).toContainText("Wrote the report.");
+  await page.getByRole("searchbox", { name: /events/ }).fill("finished (j400)");
+  await expect(events.getByRole("listitem")).toHaveText([/Finished toy\.evaluate \(j400\)/]);
+});
+
+test("the sidebar is searched, and Settings names the directories", async ({
+  page,
+  server,
+  scratch,
+}) => {
+  await openNewRun(page, server, { goal: "First light", ...plan(toy()) });
+  await openNewRun(page, server, { goal: "Second sound", ...plan(toy()) });
+  await page.getByLabel("Search runs").fill("light");
+  await expect(page.getByRole("list", { name: "Runs" }).getByRole("link")).toHaveText([
+    /First light/,
+  ]);
+  await tab(page, "Settings").click();
+  await expect(page.getByText(scratch.path("data"))).toBeVisible();
+  await expectAccessible(page);
+});
+
+test.describe("behind a token", () => {
+  test.use({ token: "a-secret-for-this-test", provoked: /status of 401/ });
+
+  test("the page asks for it, and puts it in no address", async ({ page, server, token }) => {
+    const addresses = [];
+    page.on("request", (it) => addresses.push(it.url()));
+    await openNewRun(page, server, plan(toy(2)));
+    await page.getByLabel("Token").fill("wrong");
+    await button(page, "Connect").click();
+    await expect(page.getByRole("alert")).toHaveText("That is not the token.");
+    await expectAccessible(page);
+    await page.getByLabel("Token").fill(token);
+    await button(page, "Connect").click();
+    await expectStanding(page, "Finished, not independently scored");
+    await page.reload();
+    await expectStanding(page, "Finished, not independently scored");
+    expect(addresses.filter((it) => it.includes(token))).toEqual([]);
+  });
+});

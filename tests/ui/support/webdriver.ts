@@ -1,0 +1,63 @@
+// As much of the WebDriver protocol as the window tests need. Elements are named by CSS selector.
+
+import { expect } from "@playwright/test";
+
+export class Session {
+  static async open(driver, capabilities) {
+    const { sessionId } = await send("POST", `${driver}/session`, {
+      capabilities: { alwaysMatch: capabilities },
+    });
+    const session = Object.assign(new Session(), { url: `${driver}/session/${sessionId}` });
+    await session.post("/timeouts", { implicit: 30_000 });
+    return session;
+  }
+
+  post(path, body = {}) {
+    return send("POST", this.url + path, body);
+  }
+
+  /** Runs a function in the page, and waits for its result. */
+  evaluate(work, ...args) {
+    return this.post("/execute/sync", { script: `return (${work})(...arguments)`, args });
+  }
+
+  /** Waits for the element, and gives its path. */
+  async find(selector) {
+    const found = await this.post("/element", { using: "css selector", value: selector });
+    return `/element/${Object.values(found)[0]}`;
+  }
+
+  async click(selector) {
+    await this.post(`${await this.find(selector)}/click`);
+  }
+
+  /** Clicks the enabled button or link that reads `label`. */
+  async press(label) {
+    const value = `//*[self::button or self::a][not(@disabled)][normalize-space()="${label}"]`;
+    const found = await this.post("/element", { using: "xpath", value });
+    await this.post(`/element/${Object.values(found)[0]}/click`);
+  }
+
+  /** For a file input, `text` is the file's path. */
+  async type(selector, text) {
+    await this.post(`${await this.find(selector)}/value`, { text });
+  }
+
+  /** An assertion on the element's text, which waits until it holds. */
+  expectText(selector) {
+    return expect.poll(() =>
+      this.evaluate((it) => document.querySelector(it)?.textContent ?? "", selector),
+    );
+  }
+
+  async screenshot() {
+    return Buffer.from(await send("GET", `${this.url}/screenshot`), "base64");
+  }
+}
+
+async function send(method, url, body?) {
+  const response = await fetch(url, { method, body: body && JSON.stringify(body) });
+  const { value } = await response.json();
+  if (!response.ok) throw new Error(`${value.error}: ${value.message} (${JSON.stringify(body)})`);
+  return value;
+}

@@ -1,0 +1,79 @@
+import { FileSpreadsheet, Lock, X } from "lucide-react";
+import { useEffect, useState } from "react";
+import type { Trouble } from "../api/problem";
+import { size } from "../format";
+import { ProblemNote } from "../parts/ProblemNote";
+import { withoutFile } from "./draft";
+import { FilePicker, useUpload } from "./FilePicker";
+import { updateDraft, useDraft } from "./useDraft";
+
+const FOLDER: Trouble = {
+  code: "invalid_input",
+  message: "A folder cannot be attached.",
+  hint: "Drop the files that are in it.",
+};
+
+export function Attachments() {
+  const { study, files } = useDraft();
+  const upload = useUpload();
+  const { isOver, refusal } = usePageDrop(upload.mutate);
+  const attached = Object.entries(files);
+  return (
+    <div className="attachments">
+      {attached.map(([input, file]) => (
+        <div className="file row" key={input}>
+          {study.holdout?.input === input ? <Lock /> : <FileSpreadsheet />}
+          <strong className="clipped">{file.name}</strong>
+          <span className="soft">
+            {size(file.size)}
+            {study.holdout?.input === input && " · sealed"}
+          </span>
+          <button
+            type="button"
+            className="quiet icon"
+            aria-label={`Remove ${file.name}`}
+            onClick={() => updateDraft((draft) => withoutFile(draft, input))}
+          >
+            <X />
+          </button>
+        </div>
+      ))}
+      <FilePicker
+        upload={upload}
+        multiple
+        className={`${attached.length ? "slim" : "roomy"} ${isOver ? "over" : ""}`}
+      >
+        {attached.length ? (
+          "Add another file"
+        ) : (
+          <>
+            <strong>Drop a table here, or choose a file</strong>
+            <span>CSV, TSV, Excel or columns of text, as you saved it</span>
+          </>
+        )}
+      </FilePicker>
+      <ProblemNote error={refusal} />
+    </div>
+  );
+}
+
+/** Takes files that are dropped anywhere on the page. */
+function usePageDrop(take: (files: File[]) => void) {
+  const [isOver, setOver] = useState(false);
+  const [refusal, setRefusal] = useState<Trouble>();
+  useEffect(() => {
+    const listening = new AbortController();
+    const on = (type: "dragover" | "dragleave" | "drop", act: (data: DataTransfer) => void) =>
+      window.addEventListener(type, (it) => it.dataTransfer && act(it.dataTransfer), listening);
+    on("dragover", ({ types }) => setOver(types.includes("Files")));
+    on("dragleave", () => setOver(false));
+    on("drop", ({ items, files }) => {
+      setOver(false);
+      const hasFolder = [...items].some((item) => item.webkitGetAsEntry()?.isDirectory);
+      setRefusal(hasFolder ? FOLDER : undefined);
+      if (!hasFolder) take([...files]);
+    });
+    return () => listening.abort();
+  }, [take]);
+  return { isOver, refusal };
+}

@@ -1,0 +1,118 @@
+// The attached table's columns, and the part that each plays.
+
+import type { ColumnOutline, TableOutline, TableStudy, Variable } from "../api/schema";
+import { count } from "../format";
+import { type Option, SelectField, TextField } from "../parts/fields";
+import { assigned, type Editing, toggled } from "./draft";
+
+interface Props extends Editing {
+  outline: TableOutline;
+  /** What the Runtime made of the study, unless it has a problem. */
+  chosen?: TableStudy | null;
+}
+
+export function Columns({ study, change, outline, chosen }: Props) {
+  const numeric = outline.columns.filter((it) => it.kind === "number");
+  const options = numeric.map((it): Option => [it.name, it.label]);
+  const target = study.target ?? chosen?.target.name;
+  const uncertainty = study.uncertainty ?? chosen?.uncertainty?.name;
+  const named = study.features?.length ? study.features : chosen?.features.map((it) => it.name);
+  const features = (named ?? []).filter((it) => !study.ignore?.includes(it));
+  const automatic = (picked?: string | null, variable?: Variable | null) =>
+    picked || !chosen ? "Automatic" : `Automatic: ${variable?.label ?? "none"}`;
+
+  function role({ name, label }: ColumnOutline) {
+    if (name === target) return <span className="tag">Target</span>;
+    if (name === uncertainty) return <span className="tag">Error bars</span>;
+    if (features.includes(name)) return "Feature";
+    const reason = chosen?.left_out_columns.find((it) => it.column === label)?.reason;
+    return <span className="soft">{reason ? `Left out: ${reason}` : "–"}</span>;
+  }
+
+  return (
+    <section className="card">
+      <header className="row">
+        <h2>Columns</h2>
+        <span className="soft">
+          {count(outline.rows, "row")}, {count(outline.columns.length, "column")}
+        </span>
+        {Boolean(study.features?.length || study.ignore?.length) && (
+          <button
+            type="button"
+            className="link end"
+            onClick={() => change({ features: [], ignore: [] })}
+          >
+            Reset features
+          </button>
+        )}
+      </header>
+      <div className="fields">
+        <SelectField
+          label="Target"
+          placeholder={automatic(study.target, chosen?.target)}
+          options={options}
+          value={study.target}
+          onChange={(it) => change(assigned(study, "target", it))}
+        />
+        <SelectField
+          label="Error bars"
+          placeholder={automatic(study.uncertainty, chosen?.uncertainty)}
+          options={[["none", "None"], ...options.filter(([name]) => name !== target)]}
+          value={study.uncertainty}
+          onChange={(it) => change(assigned(study, "uncertainty", it))}
+        />
+      </div>
+      <div className="columns">
+        <table>
+          <thead>
+            <tr>
+              <th>Feature</th>
+              <th>Unit</th>
+              <th className="number">Missing</th>
+              <th>Role</th>
+            </tr>
+          </thead>
+          <tbody>
+            {outline.columns.map((column) => (
+              <tr key={column.name}>
+                <td>
+                  <label className="row">
+                    <input
+                      type="checkbox"
+                      checked={features.includes(column.name)}
+                      disabled={
+                        column.kind === "text" ||
+                        column.name === target ||
+                        column.name === study.uncertainty
+                      }
+                      onChange={() => change(toggled(study, features, column.name))}
+                    />
+                    <span>
+                      {column.label}
+                      {column.kind !== "text" && column.name !== column.label && (
+                        <code>{column.name}</code>
+                      )}
+                    </span>
+                  </label>
+                </td>
+                <td className="soft unit">
+                  {column.unit ?? (column.kind !== "number" && <i>{column.kind}</i>)}
+                </td>
+                <td className="soft number">{column.missing || ""}</td>
+                <td>{role(column)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <TextField
+        code
+        label="Your own formula (optional)"
+        placeholder={`a * ${features[0] ?? "x"}**n + b`}
+        help="Names that are not columns are fitted, with their errors. Leave it empty to search."
+        value={study.formula}
+        onChange={(formula) => change({ formula })}
+      />
+    </section>
+  );
+}

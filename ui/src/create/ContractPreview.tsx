@@ -1,0 +1,73 @@
+import { Eye, FileCheck, Lock, ScrollText } from "lucide-react";
+import type { Preview } from "../api/schema";
+import { count } from "../format";
+import { Loading } from "../parts/Loaded";
+import { ProblemNote } from "../parts/ProblemNote";
+import { Terms } from "../parts/Terms";
+import { type Editing, fixed } from "./draft";
+
+interface Props extends Editing {
+  preview?: Preview;
+  error: unknown;
+  hasData: boolean;
+}
+
+export function ContractPreview({ study, change, preview, error, hasData }: Props) {
+  const fixes = preview?.problem?.fixes?.map((fix) => (
+    <button type="button" key={fix.label} onClick={() => change(fixed(study, fix))}>
+      {fix.label}
+    </button>
+  ));
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div className="scroll stack" tabIndex={0}>
+      <header>
+        <h2>Contract</h2>
+        <p className="soft">Frozen when you start. Nothing can change it later.</p>
+      </header>
+      {!hasData && <Promises />}
+      {hasData && !preview && !error && <Loading />}
+      <ProblemNote error={error} />
+      <ProblemNote error={preview?.problem} tone="warn">
+        {fixes}
+      </ProblemNote>
+      {preview && preview.earlier_looks > 0 && (
+        <div className="problem" data-tone="plain">
+          <Eye />
+          <p>
+            Earlier runs have had {count(preview.earlier_looks, "look")} at this table’s sealed
+            rows. Each further look makes a pass mean less, and the report counts them.
+          </p>
+        </div>
+      )}
+      {preview?.contract && <Terms terms={preview.terms} />}
+    </div>
+  );
+}
+
+function Promises() {
+  return (
+    <ul className="promises">
+      <li>
+        <ScrollText />
+        <p>
+          <strong>Success is defined first.</strong> Attach a table, and the terms appear here.
+        </p>
+      </li>
+      <li>
+        <Lock />
+        <p>
+          <strong>Some rows are sealed.</strong> The result is scored on rows that the search never
+          saw.
+        </p>
+      </li>
+      <li>
+        <FileCheck />
+        <p>
+          <strong>Every step is recorded.</strong> You get a report, and a record that anyone can
+          verify.
+        </p>
+      </li>
+    </ul>
+  );
+}

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { assigned, BLANK, fixed, toggled, withFile, withoutFile } from "./draft";
+
+const file = (name, id = name) => ({ id, name, sha256: "", size: 1 });
+
+test("a file attached again replaces itself, but a sealed one never replaces the table", () => {
+  const again = withFile(withFile(BLANK, file("a.csv")), file("a.csv", "edited"));
+  expect(again.study.inputs).toEqual({ a: { attachment: "edited", visibility: "public" } });
+  const { study } = withFile(again, file("a.csv", "later"), true);
+  expect(study.holdout).toEqual({ input: "a_2" });
+  expect(study.inputs.a.attachment).toBe("edited");
+  expect(study.inputs.a_2.visibility).toBe("evaluator_private");
+});
+
+test("choices about columns go with the last file, and the request stays", () => {
+  const draft = withFile({ files: {}, study: { goal: "Why?", target: "y" } }, file("a.csv"));
+  expect(withoutFile(draft, "a")).toEqual({ files: {}, study: { goal: "Why?" } });
+});
+
+test("a fix adds to a list and sets anything else", () => {
+  expect(fixed({ missing: ["x"] }, { key: "missing", values: ["-999"] })).toEqual({
+    missing: ["x", "-999"],
+  });
+  expect(fixed({}, { key: "sheet", values: ["Run 3"] })).toEqual({ sheet: "Run 3" });
+});
+
+test("a column has one role, and the last feature can be unticked", () => {
+  expect(assigned({ features: ["x", "y"], uncertainty: "y" }, "target", "y")).toEqual({
+    target: "y",
+    features: ["x"],
+  });
+  expect(toggled({}, ["x"], "x")).toEqual({ features: [], ignore: ["x"] });
+  expect(toggled({ ignore: ["x"] }, [], "x")).toEqual({ features: ["x"], ignore: [] });
+});

@@ -1,0 +1,68 @@
+// Numbers, sizes and times as people read them.
+
+const METRIC_TITLES = new Map([
+  ["r2", "R²"],
+  ["rmse", "RMS error"],
+  ["mae", "Mean absolute error"],
+  ["chi2_per_row", "χ² per row"],
+  ["balanced_accuracy", "Balanced accuracy"],
+  ["accuracy", "Accuracy"],
+]);
+
+export function metricTitle(name: string): string {
+  return METRIC_TITLES.get(name) ?? name;
+}
+
+/** Four digits, as in the report, and more where rounding would hide a gap to 1 or to a bound. */
+export function metric(value: number, ...bounds: (number | null | undefined)[]): string {
+  const gap = 1 - value;
+  let digits = gap > 0 && gap < 1e-3 ? Math.min(Math.floor(2 - Math.log10(gap)), 12) : 4;
+  const rounded = () => Number(value.toPrecision(digits));
+  const misleads = (bound?: number | null) =>
+    bound != null && Math.sign(rounded() - bound) !== Math.sign(value - bound);
+  while (digits < 17 && bounds.some(misleads)) digits++;
+  const size = Math.abs(value);
+  const isExtreme = size !== 0 && (size < 1e-4 || size >= 1e7);
+  return (isExtreme ? rounded().toExponential() : String(rounded())).replace(/^-/, "−");
+}
+
+export function count(n: number, noun: string): string {
+  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+}
+
+export function size(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  const power = Math.min(Math.floor(Math.log2(bytes) / 10), 3);
+  return `${(bytes / 1024 ** power).toFixed(1)} ${["KiB", "MiB", "GiB"][power - 1]}`;
+}
+
+export function duration(seconds: number): string {
+  if (seconds < 0.9995) return `${Math.round(seconds * 1000)} ms`;
+  if (seconds < 120) return `${Number(seconds.toFixed(seconds < 10 ? 1 : 0))} s`;
+  if (seconds < 3600) return `${Number((seconds / 60).toFixed(1))} min`;
+  return `${Number((seconds / 3600).toFixed(1))} h`;
+}
+
+export function age(at: string, now: number): string {
+  const minutes = Math.floor((now - Date.parse(at)) / 60_000);
+  if (minutes < 1) return "now";
+  if (minutes < 60) return `${minutes} min`;
+  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h`;
+  return `${Math.floor(minutes / (24 * 60))} d`;
+}
+
+export function moment(at: string): string {
+  return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+}
+
+/** Starts a phrase with a capital, and ends it with a full stop. */
+export function sentence(phrase: string): string {
+  return `${phrase.charAt(0).toUpperCase()}${phrase.slice(1)}.`;
+}
+
+/** A typed number; NaN if the text is anything else, `1,5` included. */
+export function parseNumber(text: string): number {
+  const plain = text.trim().replace("−", "-");
+  const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : NaN;
+  return Number.isFinite(value) ? value : NaN;
+}

@@ -1,0 +1,100 @@
+// Labelled form fields. An empty one gives `undefined`, which leaves the choice to the Runtime.
+
+import { ChevronDown } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import { parseNumber } from "../format";
+
+interface Props<T> {
+  label: string;
+  help?: ReactNode;
+  placeholder?: string;
+  value: T | null | undefined;
+  onChange: (value: T | undefined) => void;
+}
+
+interface ParsedProps<T> extends Props<T> {
+  print: (value: T) => string;
+  parse: (text: string) => T | undefined;
+  /** Why the text cannot be used, if it cannot. */
+  complain?: (text: string) => string;
+  code?: boolean;
+}
+
+export type Option = [value: string, label: string];
+
+export function TextField(props: Props<string> & { code?: boolean }) {
+  return <ParsedField {...props} print={(it) => it} parse={(it) => it.trim()} />;
+}
+
+export function NumberField({ whole, ...props }: Props<number> & { whole?: boolean }) {
+  const complain = (text: string) => {
+    const value = parseNumber(text);
+    if (whole) return Number.isSafeInteger(value) && value >= 0 ? "" : "Write a whole number.";
+    return Number.isNaN(value) ? "Write a number, such as 0.5." : "";
+  };
+  return <ParsedField {...props} print={String} parse={parseNumber} complain={complain} />;
+}
+
+/** Values apart by semicolons or by a comma and a space, since `-9,99` is one value. */
+export function ListField(props: Props<string[]>) {
+  const parse = (text: string) => text.split(/;|,\s|,$/).flatMap((it) => it.trim() || []);
+  return <ParsedField {...props} print={(it) => it.join("; ")} parse={parse} />;
+}
+
+export function SelectField(props: Props<string> & { options: Option[] }) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{props.label}</label>
+      <div className="select">
+        <select
+          id={id}
+          value={props.value ?? ""}
+          onChange={(event) => props.onChange(event.target.value || undefined)}
+        >
+          {props.placeholder && <option value="">{props.placeholder}</option>}
+          {props.options.map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+        <ChevronDown />
+      </div>
+      {props.help && <small>{props.help}</small>}
+    </div>
+  );
+}
+
+/** Keeps the text as it was typed, for as long as it still means the value. */
+function ParsedField<T>({ value, print, parse, complain, ...props }: ParsedProps<T>) {
+  const id = useId();
+  const show = (it: T | null | undefined) => (it == null ? "" : print(it));
+  const fault = (it: string) => (it.trim() && complain?.(it)) || "";
+  const read = (it: string) => (it.trim() && !fault(it) ? parse(it) : undefined);
+  const [typed, setTyped] = useState("");
+  const text = show(read(typed)) === show(value) ? typed : show(value);
+  const complaint = fault(text);
+  return (
+    <div className="field">
+      <label htmlFor={id}>{props.label}</label>
+      <input
+        id={id}
+        ref={(input) => input?.setCustomValidity(complaint)}
+        className={props.code ? "code" : undefined}
+        value={text}
+        placeholder={props.placeholder}
+        spellCheck={false}
+        autoComplete="off"
+        autoCapitalize="off"
+        aria-invalid={Boolean(complaint)}
+        aria-describedby={`${id}-help`}
+        onChange={({ target }) => {
+          setTyped(target.value);
+          props.onChange(read(target.value));
+        }}
+      />
+      <small id={`${id}-help`}>{complaint || props.help}</small>
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+import { Meter } from "@base-ui/react/meter";
+import { duration } from "../format";
+import { useNow } from "../parts/useNow";
+import { useRun } from "./useRun";
+
+/** What the run has spent of its budget. */
+export function Meters() {
+  const { budget, state, updated_at, capabilities } = useRun().summary;
+  const now = useNow(state === "RUNNING" ? 1000 : undefined);
+  // The record's clock moves only with its events.
+  const since = state === "RUNNING" ? Math.max(0, (now - Date.parse(updated_at)) / 1000) : 0;
+  return (
+    <div className="meters">
+      <Spent label="Steps" {...budget.steps} />
+      <Spent
+        label="Time"
+        used={budget.seconds.used + since}
+        limit={budget.seconds.limit}
+        print={duration}
+      />
+      {capabilities.some((it) => it.access_role === "trusted_evaluator") && (
+        <Spent label="Evaluations" {...budget.evaluations} />
+      )}
+    </div>
+  );
+}
+
+interface Props {
+  label: string;
+  used: number;
+  limit: number;
+  print?: (amount: number) => string;
+}
+
+function Spent({ label, used, limit, print = (it) => it.toLocaleString("en") }: Props) {
+  const text = `${print(used)} of ${print(limit)}`;
+  return (
+    <Meter.Root className="meter" value={Math.min(used, limit)} max={limit} aria-valuetext={text}>
+      <Meter.Label className="soft">{label}</Meter.Label>
+      <span>{text}</span>
+      <Meter.Track className="track">
+        <Meter.Indicator className="fill" />
+      </Meter.Track>
+    </Meter.Root>
+  );
+}

@@ -1,0 +1,69 @@
+import "./run.css";
+import { Link, Navigate, Outlet, useParams } from "@tanstack/react-router";
+import { moment } from "../format";
+import { Loaded } from "../parts/Loaded";
+import { runLook, StateMark } from "../parts/StateMark";
+import { Actions } from "./Actions";
+import { Meters } from "./Meters";
+import { RunContext, useLiveOverview, useRun } from "./useRun";
+
+const TABS = [
+  ["/runs/$runId", "Control Room"],
+  ["/runs/$runId/timeline", "Timeline"],
+  ["/runs/$runId/flow", "Research Flow"],
+  ["/runs/$runId/artifacts", "Artifacts"],
+  ["/runs/$runId/jobs", "Jobs"],
+  ["/runs/$runId/report", "Report"],
+] as const;
+
+export function RunPage() {
+  const { runId } = useParams({ from: "/runs/$runId" });
+  return (
+    <Loaded query={useLiveOverview(runId)}>
+      {(overview) =>
+        overview.summary.run_id === runId ? (
+          <RunContext value={overview}>
+            <Header />
+            <Outlet />
+          </RunContext>
+        ) : (
+          // The address held only a prefix of the id.
+          <Navigate to="." params={{ runId: overview.summary.run_id }} search replace />
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Header() {
+  const { id, summary } = useRun();
+  const isReadable = summary.state !== "DAMAGED";
+  return (
+    <header className="run-header">
+      <div className="title">
+        <h1 title={summary.goal}>{summary.goal || `Run ${id}`}</h1>
+        <Actions />
+      </div>
+      <div className="standing">
+        <span role="status">
+          <StateMark look={runLook(summary)} />
+        </span>
+        <code>{id}</code>
+        <time dateTime={summary.created_at}>{moment(summary.created_at)}</time>
+        {isReadable && <Meters />}
+      </div>
+      <nav className="tabs" aria-label="Run">
+        {TABS.slice(0, isReadable ? undefined : 1).map(([to, title]) => (
+          <Link
+            key={to}
+            to={to}
+            params={{ runId: id }}
+            activeOptions={{ exact: true, includeSearch: false }}
+          >
+            {title}
+          </Link>
+        ))}
+      </nav>
+    </header>
+  );
+}

@@ -1,0 +1,27 @@
+import { Prose } from "../../parts/Prose";
+import { useRun } from "../useRun";
+
+export function Decisions() {
+  const { decisions } = useRun();
+  return (
+    <section className="card">
+      <h2>Latest decisions</h2>
+      <ol className="decisions">
+        {decisions.map(({ reason, calls, problems }, place) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: decisions have no id, and their rows no state
+          <li key={place}>
+            <p>{reason}</p>
+            <code className="soft">
+              {[...new Set(calls.map((it) => it.capability))].join(", ")}
+            </code>
+            {[...new Set(problems.map((it) => it.message))].map((message) => (
+              <p className="toned" data-tone="bad" key={message}>
+                <Prose text={message} />
+              </p>
+            ))}
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}

@@ -1,0 +1,98 @@
+// The verdict, or what is going on, and what comes next.
+
+import { Progress } from "@base-ui/react/progress";
+import { plainHint } from "../../api/problem";
+import type { Overview } from "../../api/schema";
+import { count, sentence } from "../../format";
+import { Prose } from "../../parts/Prose";
+import { runLook, StateIcon } from "../../parts/StateMark";
+import { useRun } from "../useRun";
+
+export function Standing() {
+  const run = useRun();
+  const { summary, activity } = run;
+  const look = runLook(summary);
+  const { problem } = summary;
+  const [lead, ...rest] = [problem?.message, ...account(run), problem && plainHint(problem)].filter(
+    (line): line is string => Boolean(line),
+  );
+  return (
+    <section className="verdict" data-tone={look.tone} aria-label="Standing">
+      <StateIcon look={look} />
+      <div>
+        <h2>{summary.headline}</h2>
+        {lead && (
+          <p>
+            <Prose text={lead} />
+          </p>
+        )}
+        {rest.map((line) => (
+          <p className="soft" key={line}>
+            <Prose text={line} />
+          </p>
+        ))}
+        {summary.state === "RUNNING" && activity && (
+          <Progress.Root value={activity.fraction ?? null} max={1} className="progress">
+            <Progress.Track className="track">
+              <Progress.Indicator className="fill" />
+            </Progress.Track>
+            <Progress.Label className="soft">{activity.message || "Progress"}</Progress.Label>
+          </Progress.Root>
+        )}
+      </div>
+    </section>
+  );
+}
+
+/** The state in sentences, the most important first. */
+function account({ summary, unfinished, decisions, finding, law }: Overview) {
+  const jobs = unfinished.slice(0, 3).map((job) => `\`${job.capability}\` (${job.id})`);
+  const more = unfinished.length > 3 ? ` and ${unfinished.length - 3} more` : "";
+  const working = jobs.length > 0 && jobs.join(", ") + more;
+  const detail = summary.result.finding === "approximation" && law?.structure;
+  const found = finding && sentence(detail ? `${finding} (${detail})` : finding);
+  const kept = `${count(summary.jobs.succeeded, "finished job")} will not run again.`;
+  const keeps = summary.jobs.succeeded > 0 ? ` ${kept}` : "";
+  switch (summary.state) {
+    case "RUNNING":
+      return [
+        decisions.at(-1)?.reason ?? "Choosing the first step.",
+        working && `Now: ${working}.`,
+      ];
+    case "WAITING":
+      return [summary.question, "The run goes on once you answer."];
+    case "PAUSED":
+      return [
+        "Nothing is running, and the budget’s clock has stopped.",
+        `Resume starts any unfinished job again.${keeps}`,
+      ];
+    case "INTERRUPTED":
+      return [
+        `The run was cut off ${working ? `during ${working}` : "between two steps"}. Nothing recorded is lost.`,
+        `Recover checks the record, starts unfinished work again, and goes on with the same contract and the remaining budget.${keeps}`,
+      ];
+    case "SUCCEEDED":
+      if (!summary.scored) {
+        return [
+          "Every step finished. The contract set no criterion, so nothing was accepted or rejected.",
+        ];
+      }
+      return [
+        found ?? "Every criterion is met.",
+        summary.provisional &&
+          "One holdout of so few rows is partly luck. More rows would settle it.",
+      ];
+    case "FAILED":
+      return [
+        found,
+        summary.reason === "not_accepted" &&
+          "No result met the criteria. More rows, other features or your own formula may do better.",
+      ];
+    case "CANCELLED":
+      return ["The run was stopped before it had finished. The report tells what it had."];
+    case "DAMAGED":
+      return [
+        "No result is shown from a record that fails its checks. Other runs are not affected.",
+      ];
+  }
+}

@@ -1,0 +1,44 @@
+import { useQuery } from "@tanstack/react-query";
+import { eventsQuery } from "../../api/queries";
+import { duration, moment } from "../../format";
+import { RawJson } from "../../parts/Disclosure";
+import { Facts } from "../../parts/Facts";
+import { Loaded } from "../../parts/Loaded";
+import { Prose } from "../../parts/Prose";
+import { useRun } from "../useRun";
+import { ItemLink } from "./item";
+
+export function EventDetail({ seq }: { seq: number }) {
+  return (
+    <Loaded query={useQuery(eventsQuery(useRun().id, seq - 1, 1))}>
+      {([event]) =>
+        event ? (
+          <>
+            <h2>Event {seq}</h2>
+            <p>
+              <Prose text={event.text} />
+            </p>
+            <Facts
+              of={[
+                ["Recorded", moment(event.at)],
+                ["Run time", duration(event.elapsed)],
+                [
+                  "Job",
+                  "job" in event && (
+                    <ItemLink key="job" item={event.job}>
+                      {event.job}
+                    </ItemLink>
+                  ),
+                ],
+                ["Chain digest", <code key="digest">{event.digest}</code>],
+              ]}
+            />
+            <RawJson of={event} />
+          </>
+        ) : (
+          <p>This run has no such event.</p>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,74 @@
+import { useQuery } from "@tanstack/react-query";
+import { jobsQuery } from "../../api/queries";
+import { duration, metric } from "../../format";
+import { RawJson } from "../../parts/Disclosure";
+import { Facts } from "../../parts/Facts";
+import { Loaded } from "../../parts/Loaded";
+import { ProblemNote } from "../../parts/ProblemNote";
+import { jobLook, StateMark } from "../../parts/StateMark";
+import { useRun } from "../useRun";
+import { ArtifactLinks } from "./item";
+
+const LONGEST_VALUE = 400;
+
+export function JobDetail({ place }: { place: number }) {
+  const { id, summary } = useRun();
+  return (
+    <Loaded query={useQuery(jobsQuery(id, place - 1, 1))}>
+      {([job]) => {
+        if (!job) return <p>This run has no such job.</p>;
+        const lease = summary.capabilities.find((it) => it.name === job.capability);
+        const given = Object.values(job.artifact_inputs);
+        return (
+          <>
+            <h2>{job.capability}</h2>
+            <ProblemNote error={job.problem} />
+            <Facts
+              of={[
+                ["State", <StateMark key="state" look={jobLook(job.state, summary.state)} />],
+                ["Provider", lease && `${lease.provider} ${lease.version}`],
+                ["Started", `${duration(job.started)} into the run`],
+                ["Took", job.seconds != null && duration(job.seconds)],
+                ["Read", given.length > 0 && <ArtifactLinks key="read" ids={given} />],
+                [
+                  "Made",
+                  job.artifacts.length > 0 && <ArtifactLinks key="made" ids={job.artifacts} />,
+                ],
+              ]}
+            />
+            <Values title="Inputs" of={job.inputs} />
+            <Values title="Metrics" of={job.metrics} print={(it) => metric(Number(it))} />
+            <Values title="Outputs" of={job.outputs} />
+            <RawJson of={job} />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+interface Props {
+  title: string;
+  of: Record<string, unknown>;
+  print?: (value: unknown) => string;
+}
+
+function Values({ title, of, print = brief }: Props) {
+  const entries = Object.entries(of);
+  if (entries.length === 0) return null;
+  return (
+    <div className="values">
+      <h3>{title}</h3>
+      <Facts of={entries.map(([name, value]) => [name, print(value)])} />
+    </div>
+  );
+}
+
+/** A value in a line or two; the raw JSON has all of it. */
+function brief(value: unknown): string {
+  if (Array.isArray(value) && value.some((it) => it instanceof Object)) {
+    return `a list of ${value.length}`;
+  }
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+}

@@ -1,0 +1,40 @@
+// A tab's own view, with the shared pane for the job, artifact or event that the address names.
+
+import "./detail.css";
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { ArtifactDetail } from "./ArtifactDetail";
+import { EventDetail } from "./EventDetail";
+import { useItem } from "./item";
+import { JobDetail } from "./JobDetail";
+
+export function Split({ children }: { children: ReactNode }) {
+  const [item, show] = useItem();
+  const place = Number(item?.slice(1));
+  return (
+    <div className="split">
+      <div className="listing">{children}</div>
+      {item && (
+        <section
+          className="detail scroll"
+          aria-label="Details"
+          onKeyDown={(event) => event.key === "Escape" && show()}
+        >
+          <button
+            type="button"
+            className="quiet icon close"
+            aria-label="Close details"
+            onClick={() => show()}
+          >
+            <X />
+          </button>
+          <div className="stack" key={item}>
+            {item.startsWith("j") && <JobDetail place={place} />}
+            {item.startsWith("a") && <ArtifactDetail id={item} />}
+            {item.startsWith("e") && <EventDetail seq={place} />}
+          </div>
+        </section>
+      )}
+    </div>
+  );
+}

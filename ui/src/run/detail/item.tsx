@@ -1,0 +1,33 @@
+// Choosing what the detail pane shows.
+
+import { useQuery } from "@tanstack/react-query";
+import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+import { artifactsQuery } from "../../api/queries";
+import { useRun } from "../useRun";
+
+export function useItem() {
+  const { item } = useSearch({ from: "/runs/$runId" });
+  const navigate = useNavigate();
+  return [item, (next?: string) => void navigate({ to: ".", search: { item: next } })] as const;
+}
+
+export function ItemLink({
+  item,
+  ...props
+}: {
+  item: string;
+  className?: string;
+  children: ReactNode;
+}) {
+  return <Link to="." search={{ item }} {...props} />;
+}
+
+export function ArtifactLinks({ ids }: { ids: string[] }) {
+  const artifacts = useQuery(artifactsQuery(useRun().id)).data;
+  return [...new Set(ids)].map((id) => (
+    <div key={id}>
+      <ItemLink item={id}>{artifacts?.find((it) => it.id === id)?.name ?? id}</ItemLink>
+    </div>
+  ));
+}

@@ -1,0 +1,125 @@
+// The actions that ask or tell something first.
+
+import { useQuery } from "@tanstack/react-query";
+import { ShieldCheck } from "lucide-react";
+import { type SubmitEvent, useState } from "react";
+import { answer, api } from "../api/client";
+import { refreshRun } from "../api/queries";
+import type { Limits } from "../api/schema";
+import { count, size } from "../format";
+import { Facts } from "../parts/Facts";
+import { NumberField } from "../parts/fields";
+import { Loading } from "../parts/Loaded";
+import { Modal } from "../parts/Modal";
+import { ProblemNote } from "../parts/ProblemNote";
+import { StateMark } from "../parts/StateMark";
+import { useIntervention, useRun } from "./useRun";
+
+interface Props {
+  onClose: () => void;
+}
+
+export function CancelDialog({ onClose }: Props) {
+  const intervene = useIntervention();
+  return (
+    <Modal title="Cancel this run?" onClose={onClose}>
+      <p>
+        It ends for good and cannot be resumed. Its record is kept, with a report of what it had.
+      </p>
+      <ProblemNote error={intervene.error} />
+      <footer>
+        <button type="button" onClick={onClose}>
+          Keep the run
+        </button>
+        <button
+          type="button"
+          className="danger"
+          disabled={intervene.isPending}
+          onClick={() => intervene.mutate({ kind: "cancel" }, { onSuccess: onClose })}
+        >
+          Cancel the run
+        </button>
+      </footer>
+    </Modal>
+  );
+}
+
+export function ExtendDialog({ onClose }: Props) {
+  const intervene = useIntervention();
+  const [by, setBy] = useState<Limits>({});
+  const amount = (key: keyof Limits, label: string) => (
+    <NumberField
+      label={label}
+      whole={key !== "seconds"}
+      placeholder="0"
+      value={by[key]}
+      onChange={(it) => setBy({ ...by, [key]: it })}
+    />
+  );
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    const given = Object.fromEntries(Object.entries(by).filter(([, it]) => it));
+    intervene.mutate({ kind: "extend", by: given }, { onSuccess: onClose });
+  }
+  return (
+    <Modal title="Extend the budget" onClose={onClose}>
+      <form className="stack" onSubmit={submit}>
+        <p>The contract stays as it is. The extension joins the record.</p>
+        <div className="fields">
+          {amount("steps", "More steps")}
+          {amount("seconds", "More seconds")}
+          {amount("evaluations", "More evaluations")}
+        </div>
+        <ProblemNote error={intervene.error} />
+        <footer>
+          <button type="button" onClick={onClose}>
+            Close
+          </button>
+          <button type="submit" className="primary" disabled={intervene.isPending}>
+            Extend
+          </button>
+        </footer>
+      </form>
+    </Modal>
+  );
+}
+
+export function VerifyDialog({ onClose }: Props) {
+  const { id } = useRun();
+  const verify = () => answer(api.POST("/api/v1/runs/{id}/verify", { params: { path: { id } } }));
+  const { data, error, isFetching } = useQuery({
+    queryKey: ["verification", id],
+    queryFn: () => verify().finally(() => refreshRun(id)),
+    gcTime: 0,
+    refetchOnWindowFocus: false,
+  });
+  return (
+    <Modal title="Verify the record" onClose={onClose}>
+      {isFetching ? <Loading /> : <ProblemNote error={error} />}
+      {data && !isFetching && !error && (
+        <div className="stack" role="status">
+          <StateMark look={{ icon: ShieldCheck, tone: "good", word: "The record is whole" }} />
+          <Facts
+            of={[
+              [
+                "Checked",
+                `${count(data.events, "event")} and ${count(data.artifacts, "artifact")}`,
+              ],
+              [
+                "Unfinished write",
+                data.torn_bytes > 0 && `${size(data.torn_bytes)}, to be set aside`,
+              ],
+              ["Log digest", <code key="digest">{data.log_digest}</code>],
+            ]}
+          />
+          <p className="soft">Keep or publish the digest to show later that nothing was changed.</p>
+        </div>
+      )}
+      <footer>
+        <button type="button" onClick={onClose}>
+          Close
+        </button>
+      </footer>
+    </Modal>
+  );
+}

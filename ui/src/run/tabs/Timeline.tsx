@@ -1,0 +1,90 @@
+import {
+  Check,
+  Flag,
+  type LucideIcon,
+  MessageSquare,
+  Pause,
+  Play,
+  Scale,
+  ScrollText,
+  Signpost,
+  TriangleAlert,
+  Wrench,
+} from "lucide-react";
+import { useState } from "react";
+import { eventsQuery } from "../../api/queries";
+import type { EventView } from "../../api/schema";
+import { count, duration } from "../../format";
+import { Prose } from "../../parts/Prose";
+import { matches, SearchBox } from "../../parts/SearchBox";
+import { ItemLink } from "../detail/item";
+import { Split } from "../detail/Split";
+import { useRun } from "../useRun";
+import { PagedList } from "./PagedList";
+
+const GROUPS = ["All", "Decisions", "Jobs", "Problems", "People"] as const;
+type Group = (typeof GROUPS)[number];
+
+const KINDS: Record<EventView["type"], [LucideIcon, ...Group[]]> = {
+  started: [ScrollText],
+  decided: [Signpost, "Decisions"],
+  call_refused: [TriangleAlert, "Problems"],
+  job_started: [Play, "Jobs"],
+  job_succeeded: [Check, "Jobs"],
+  job_failed: [TriangleAlert, "Jobs", "Problems"],
+  job_interrupted: [TriangleAlert, "Jobs", "Problems"],
+  asked: [MessageSquare, "People"],
+  intervened: [MessageSquare, "People"],
+  paused: [Pause, "People"],
+  resumed: [Play, "People"],
+  repaired: [Wrench, "Problems"],
+  judged: [Scale, "Decisions"],
+  ended: [Flag],
+};
+
+export function Timeline() {
+  const { id, summary } = useRun();
+  const [search, setSearch] = useState("");
+  const [group, setGroup] = useState<Group>("All");
+  const keep = (event: EventView) =>
+    (group === "All" || KINDS[event.type].includes(group)) && matches(event.text, search);
+  return (
+    <Split>
+      <div className="toolbar">
+        <SearchBox
+          label={`Search ${count(summary.seq, "event")}`}
+          value={search}
+          onChange={setSearch}
+        />
+        <div className="segments">
+          {GROUPS.map((it) => (
+            <button type="button" key={it} aria-pressed={it === group} onClick={() => setGroup(it)}>
+              {it}
+            </button>
+          ))}
+        </div>
+      </div>
+      <PagedList
+        label="Events"
+        total={summary.seq}
+        page={(after) => eventsQuery(id, after)}
+        keep={search || group !== "All" ? keep : undefined}
+        row={(event) => <Row event={event} />}
+      />
+    </Split>
+  );
+}
+
+function Row({ event }: { event: EventView }) {
+  const [Icon, ...groups] = KINDS[event.type];
+  return (
+    <ItemLink item={`e${event.seq}`} className="entry">
+      <span className="place">{event.seq}</span>
+      <Icon className="toned" data-tone={groups.includes("Problems") ? "warn" : "plain"} />
+      <span className="clipped">
+        <Prose text={event.text} />
+      </span>
+      <span className="amount">{duration(event.elapsed)}</span>
+    </ItemLink>
+  );
+}

@@ -1,0 +1,62 @@
+// The run that a page is about: its overview, kept live, and the ways to act on it.
+
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { createContext, use, useEffect } from "react";
+import { answer, api } from "../api/client";
+import { overviewQuery, queryClient, refreshRun } from "../api/queries";
+import type { Intervention, Overview, State } from "../api/schema";
+import { coalesced, follow } from "../api/stream";
+
+const REFRESH_PAUSE_MS = 200;
+
+export const RunContext = createContext<Overview | undefined>(undefined);
+
+export function useRun(): Overview & { id: string } {
+  const overview = use(RunContext);
+  if (!overview) throw new Error("A run's tab is shown outside its page.");
+  return { ...overview, id: overview.summary.run_id };
+}
+
+export function hasEnded(state: State): boolean {
+  return ["SUCCEEDED", "FAILED", "CANCELLED", "DAMAGED"].includes(state);
+}
+
+export function useLiveOverview(id: string) {
+  const query = useQuery(overviewQuery(id));
+  const state = query.data?.summary.state;
+  const isLive = state !== undefined && !hasEnded(state);
+  useEffect(() => {
+    if (!isLive) return;
+    const stop = new AbortController();
+    const { signal } = stop;
+    const open = (after: number) =>
+      answer(
+        api.GET("/api/v1/runs/{id}/events", {
+          params: { path: { id }, query: { after } },
+          headers: { Accept: "text/event-stream" },
+          parseAs: "stream",
+          signal,
+        }),
+      );
+    const after = queryClient.getQueryData(overviewQuery(id).queryKey)?.summary.seq ?? 0;
+    follow({ open, after, signal, onChange: coalesced(() => refreshRun(id), REFRESH_PAUSE_MS) });
+    return () => {
+      stop.abort();
+      // The overview may have seen the end before the other read models did.
+      refreshRun(id);
+    };
+  }, [id, isLive]);
+  return query;
+}
+
+export function useIntervention() {
+  const { id } = useRun();
+  const params = { path: { id } };
+  return useMutation({
+    mutationFn: (body: Intervention | "resume") =>
+      body === "resume"
+        ? answer(api.POST("/api/v1/runs/{id}/resume", { params }))
+        : answer(api.POST("/api/v1/runs/{id}/interventions", { params, body })),
+    onSettled: () => refreshRun(id),
+  });
+}

@@ -1,0 +1,20 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig, type Plugin } from "vite";
+
+/** KaTeX lists each font in three formats, and every webview reads the first. */
+const woff2Only: Plugin = {
+  name: "woff2-only",
+  enforce: "pre",
+  transform: (css, id) =>
+    id.endsWith("katex.min.css")
+      ? css.replace(/,url\([^)]+\.(woff|ttf)\) format\([^)]+\)/g, "")
+      : null,
+};
+
+export default defineConfig({
+  plugins: [react(), woff2Only],
+  // The content security policy allows no font in a data URL.
+  build: { assetsInlineLimit: 0 },
+  // `npx vite ui` reloads as you edit, against a running `scientific-agent serve`.
+  server: { proxy: { "/api": { target: "http://127.0.0.1:8000", changeOrigin: false } } },
+});
