@@ -33,10 +33,10 @@ struct TableFlags {
     #[arg(long, value_name = "COLUMN")]
     target: Option<String>,
     /// The columns to explain it from [default: those the request names, or all]
-    #[arg(long, value_name = "COLUMNS")]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     features: Vec<String>,
     /// Columns to leave out
-    #[arg(long, value_name = "COLUMNS")]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     ignore: Vec<String>,
     /// The column with the target's error bars, or `none`
     #[arg(long, value_name = "COLUMN")]

@@ -97,6 +97,7 @@ impl Choice {
         if asked.is_empty() {
             let fields = &sheet.fields;
             choice.prefer("it holds dates", |it| fields[it].is_number());
+            choice.prefer("it is an identifier", |it| !fields[it].is_identifier());
             let is_full = |it: usize| !error_bars::is_sparse(&fields[it], &fields[target]);
             choice.prefer("over a fifth of its values are missing", is_full);
             // By name, so that the order of the file's columns cannot change a result.

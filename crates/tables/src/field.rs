@@ -305,6 +305,42 @@ impl Field {
             sorted.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
         }
     }
+
+    /// Whole numbers under a header such as `Sample Number` or `patient_id`.
+    pub fn is_identifier(&self) -> bool {
+        const THINGS: [&str; 6] = ["sample", "subject", "specimen", "patient", "record", "row"];
+        let header = self.header.text.to_lowercase();
+        let words: Vec<&str> = header
+            .split([' ', '_', '.'])
+            .filter(|it| !it.is_empty())
+            .collect();
+        let is_named = match words[..] {
+            [_, .., "id"] => true,
+            [thing, "number" | "no" | "nr" | "#"] => THINGS.contains(&thing),
+            _ => false,
+        };
+        is_named
+            && self
+                .numbers
+                .iter()
+                .all(|it| it.is_nan() || it.fract() == 0.0)
+    }
+
+    /// Whether the last value is the sum of those above; `None` if there is none to tell by.
+    pub fn ends_in_total(&self) -> Option<bool> {
+        let (&last, above) = self
+            .numbers
+            .split_last()
+            .filter(|it| self.is_number() && !it.0.is_nan())?;
+        let sum: f64 = above.iter().filter(|it| !it.is_nan()).sum();
+        Some(above.len() >= 4 && (last - sum).abs() < 1e-5 * sum.abs())
+    }
+
+    pub fn drop_last_row(&mut self) {
+        let (number, text) = (self.numbers.pop(), self.texts.pop());
+        let was_missing = number.map_or(text.is_some_and(|it| it.is_empty()), f64::is_nan);
+        self.missing -= usize::from(was_missing && self.missing > 0);
+    }
 }
 
 /// Whether there are two different values, missing ones aside.

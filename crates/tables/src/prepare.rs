@@ -114,7 +114,8 @@ impl Selection<'_> {
         }
         let (table, rows) = (self.table(), self.rows.len());
         let features = table.columns[..self.choice.features.len()].iter();
-        let distinct = Bundles::of(&features.map(|it| &it.values).collect::<Vec<_>>(), rows);
+        let features: Vec<_> = features.map(|it| &it.values).collect();
+        let distinct = Bundles::of(&features, rows);
         if distinct.count() < LEAST_DISTINCT {
             let (file, found) = (
                 &self.sheet.file,
@@ -127,12 +128,6 @@ impl Selection<'_> {
                  add a feature with `--features` (in a study file, `features`).",
             ));
         }
-        let bundles = match key {
-            Some(key) => distinct
-                .clone()
-                .joined(&[&table.column(key.name())?.values]),
-            None => distinct.clone(),
-        };
         let mut lot_of = vec![0; self.sheet.lines.len()];
         for (&row, lot) in fingerprint
             .rows
@@ -142,6 +137,33 @@ impl Selection<'_> {
             lot_of[row] = lot;
         }
         let lots: Vec<u64> = self.rows.iter().map(|&row| lot_of[row]).collect();
+        let Some(key) = key else {
+            return self.part(&table, &distinct, &distinct, &lots);
+        };
+        let values = &table.column(key.name())?.values;
+        let bundles = distinct.clone().joined(&[values]);
+        // Where every subject is measured at the same times, the repeats are the design.
+        self.part(&table, &distinct, &bundles, &lots).or_else(|_| {
+            let note = "The same features recur throughout, so rows are parted by";
+            self.choice
+                .notes
+                .push(format!("{note} {} alone.", key.label()));
+            let distinct = Bundles::of(&[&features[..], &[values]].concat(), rows);
+            self.part(&table, &distinct, &Bundles::of(&[values], rows), &lots)
+        })
+    }
+
+    /// Seals whole `bundles`, each of which is made of whole sets of `distinct` rows.
+    fn part(
+        &mut self,
+        table: &Table,
+        distinct: &Bundles,
+        bundles: &Bundles,
+        lots: &[u64],
+    ) -> Result<(Holdout, Table, Sealed), Problem> {
+        let (request, rows) = (&self.study.holdout, table.rows());
+        let key = self.key.map(|it| &self.sheet.fields[it]);
+        let ordered = key.filter(|_| request.order_by.is_some());
         let name = key.map(|it| it.name().to_owned());
         let independent = if key.is_some() {
             rows
@@ -150,14 +172,14 @@ impl Selection<'_> {
         };
         let is_open = self.study.reasoner.provider == ReasonerKind::Auto && request.share.is_none();
         if is_open && ordered.is_none() && independent < TableStudy::FEW_ROWS {
-            let folds = bundles.folds(&lots).ok_or_else(|| self.inseparable())?;
+            let folds = bundles.folds(lots).ok_or_else(|| self.inseparable())?;
             let holdout = Holdout::CrossValidation {
                 folds: folds.iter().max().map_or(0, |last| last + 1),
                 group_by: name,
             };
-            return Ok((holdout, table, Sealed::Folds(folds)));
+            return Ok((holdout, table.clone(), Sealed::Folds(folds)));
         }
-        let sealed = bundles.seal(&distinct, ordered.is_none().then_some(&lots), request.share);
+        let sealed = bundles.seal(distinct, ordered.is_none().then_some(lots), request.share);
         let sealed = sealed.ok_or_else(|| self.inseparable())?;
         let (sealed, working): (Vec<usize>, Vec<usize>) = (0..rows).partition(|&row| sealed[row]);
         let holdout = match (name, ordered) {
@@ -193,8 +215,8 @@ impl Selection<'_> {
                 by.unwrap_or_default()
             ),
             "Rows that share their features, their group or their place in the order stay on one \
-             side. Add a feature that tells them apart (`--features`), or leave out `--group-by` \
-             and `--order-by` (in a study file, under `holdout`).",
+             side. Add rows, groups or a feature that tells rows apart (`--features`), or leave \
+             out `--group-by` and `--order-by` (in a study file, under `holdout`).",
         )
     }
 }

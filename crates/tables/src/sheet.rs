@@ -14,7 +14,7 @@ use crate::field::{FaultKind, Field, Marks, Source};
 use crate::grid::Block;
 use crate::layout::Layout;
 use crate::names::{self, Header, fold};
-use crate::{Column, Table, Values, faults, limits, listed, workbook};
+use crate::{Column, Table, Values, faults, left_out_rows, limits, listed, workbook};
 
 pub struct Sheet {
     pub(crate) file: String,
@@ -134,6 +134,15 @@ impl Sheet {
         let mut fields: Vec<Field> = fields.collect();
         fields.retain(|it| !(it.header.text.is_empty() && it.is_empty()));
         join_plus_minus(&mut fields);
+        let mut lines: Vec<usize> = rows.iter().map(|it| it.line()).collect();
+        let totals: Vec<bool> = fields.iter().filter_map(Field::ends_in_total).collect();
+        if totals.len() >= 2 && !totals.contains(&false) {
+            fields.iter_mut().for_each(Field::drop_last_row);
+            let reason = "the totals of the rows above".to_owned();
+            layout
+                .left_out
+                .extend(left_out_rows(reason, Vec::from_iter(lines.pop())));
+        }
         let variables = names::variables(&fields.iter().map(|it| &it.header).collect::<Vec<_>>());
         for (field, variable) in fields.iter_mut().zip(variables) {
             field.variable = variable;
@@ -146,7 +155,7 @@ impl Sheet {
         Ok(Self {
             file: file.to_owned(),
             fields,
-            lines: rows.iter().map(|it| it.line()).collect(),
+            lines,
             left_out: layout.left_out,
             notes: layout.notes,
         })

@@ -309,3 +309,17 @@ fn tables_that_allow_no_study_are_refused() {
         assert!(problem.message.contains(cause), "{problem}");
     }
 }
+
+#[test]
+fn identifiers_and_an_unlabelled_row_of_totals_are_left_out() {
+    let rows = generated("Sample Number,x,y", 9, |n| {
+        format!("{},{n},{}", n % 4, n * n)
+    });
+    let found = prepared(rows + ",36,204\n", &target("y")).unwrap().study;
+    assert_eq!((found.features.len(), found.rows.working), (1, 9));
+    assert_eq!(found.left_out_columns[0].reason, "it is an identifier");
+    assert_eq!(
+        found.left_out_rows[0].reason,
+        "the totals of the rows above"
+    );
+}

@@ -193,3 +193,15 @@ fn errors_about_a_holdout_file_quote_none_of_it() {
         assert!(!shown.contains("777") && !shown.contains("999"), "{shown}");
     }
 }
+
+#[test]
+fn subjects_measured_at_the_same_times_are_parted_by_subject() {
+    let text = generated("subject,t,y", 60, |n| {
+        format!("{},{},{}", n / 6, n % 6, n * n % 17)
+    });
+    let mut study = target("y");
+    study.holdout.group_by = Some("subject".to_owned());
+    let found = prepared(text, &study).unwrap();
+    assert_eq!(found.study.rows.sealed, 12);
+    assert!(values(&found.working, "subject").is_disjoint(&values(sealed(&found), "subject")));
+}
