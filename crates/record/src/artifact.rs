@@ -72,6 +72,10 @@ pub mod kinds {
     pub const JSON: &str = "json";
     /// A program's text.
     pub const SOURCE: &str = "source";
+    /// Plain text: a note, or an attachment that is text.
+    pub const TEXT: &str = "text";
+    /// What was sent to a model, or what it replied, as text.
+    pub const EXCHANGE: &str = "exchange";
     /// An SVG image.
     pub const PLOT: &str = "plot";
     /// Markdown or HTML.

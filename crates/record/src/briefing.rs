@@ -1,6 +1,7 @@
 //! What a Reasoner outside the Runtime is shown, and what it may answer.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{Artifact, Call, Criterion, Job, Problem, RunState, Score, Spending, TableStudy};
 
@@ -26,7 +27,7 @@ pub struct Briefing {
 }
 
 /// One decision.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Move {
     /// The calls run concurrently.
@@ -62,7 +63,7 @@ impl RunState {
             budget: self.spending,
             decisions: self.decisions.len(),
             jobs: latest.iter().map(|job| self.listed_job(job)).collect(),
-            artifacts: self.listed_artifacts(),
+            artifacts: self.research_artifacts(),
             problems: problems.unwrap_or_default(),
             score: self.score(),
             notes: self.notes.clone(),

@@ -83,10 +83,23 @@ pub trait JobContext: Sync {
         f64::INFINITY
     }
 
+    /// The text that may be searched: this run's notes and public attachments, and the reports and
+    /// notes of earlier runs that share no input with it. Never a table.
+    fn library(&self) -> Result<Vec<Document>, Problem> {
+        Ok(Vec::new())
+    }
+
     /// `None` where the job is run wholly in memory.
     fn workspace(&self) -> Option<&dyn Workspace> {
         None
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    /// Where it is, in words: `report.md of run 3f9c…`.
+    pub source: String,
+    pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,7 +127,8 @@ pub struct CapabilitySpec {
     /// A JSON Schema for the call's inputs.
     #[schema(value_type = HashMap<String, Value>)]
     pub input_schema: Fields,
-    /// Input name to artifact type. A type that ends in `?` is optional.
+    /// Input name to artifact type. A type that ends in `?` is optional. The entry `*: *` takes
+    /// any artifacts, each under a plain file name of the caller's choice.
     pub artifact_inputs: BTreeMap<String, String>,
     pub metric_outputs: Vec<String>,
     #[schema(value_type = HashMap<String, Value>)]

@@ -5,7 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{AccessRole, Budget, Digest, ReasonerSpec, TableStudy, Visibility, format_metric};
+use crate::{
+    AccessRole, Budget, Digest, Proposal, ReasonerSpec, TableStudy, Visibility, format_metric,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Contract {
@@ -18,6 +20,7 @@ pub struct Contract {
     pub budget: Budget,
     pub permissions: Permissions,
     pub reasoner: ReasonerSpec,
+    pub proposal: Option<Proposal>,
     pub seed: u64,
 }
 
@@ -39,6 +42,9 @@ pub struct Lease {
     pub version: String,
     /// None for a built-in, which moves on with the app.
     pub package_sha256: Option<Digest>,
+    /// The folder that a plugin which is not installed was loaded from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub directory: Option<String>,
     pub access_role: AccessRole,
 }
 

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Artifact, ArtifactId, Contract, Digest, Fields, JobId, Limits, Metrics, Problem, RunId, Verdict,
+    Answer, Artifact, ArtifactId, Contract, Digest, Fields, JobId, Limits, Metrics, ModelUsage,
+    Problem, RunId, Verdict,
 };
 
 /// An event with its place in the log.
@@ -34,6 +35,16 @@ pub enum Event {
         app_version: String,
         contract: Box<Contract>,
         artifacts: Vec<Artifact>,
+    },
+    /// A request is about to go to the model. `reserved` is the most that it can cost.
+    ModelCalled {
+        request: Artifact,
+        reserved: ModelUsage,
+    },
+    ModelAnswered {
+        reply: Option<Artifact>,
+        usage: ModelUsage,
+        answer: Answer,
     },
     /// These calls are to be made next, concurrently.
     Decided {

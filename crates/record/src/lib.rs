@@ -11,6 +11,7 @@ mod event;
 mod id;
 mod law;
 mod lineage;
+mod model;
 mod narration;
 mod problem;
 mod state;
@@ -22,23 +23,23 @@ mod verdict;
 
 pub use artifact::{Artifact, Clearance, Visibility, kinds};
 pub use briefing::{Briefing, Move};
-pub use budget::{Budget, Limits, Meter, Spending};
+pub use budget::{Budget, CostMeter, Limits, Meter, Spending};
 pub use capability::{
-    AccessRole, Capability, CapabilitySpec, Category, Fields, JobContext, JobOutput, Metrics,
-    Provider, ProviderInfo, Stop, Watcher, Workspace, names,
+    AccessRole, Capability, CapabilitySpec, Category, Document, Fields, JobContext, JobOutput,
+    Metrics, Provider, ProviderInfo, Stop, Watcher, Workspace, names,
 };
 pub use contract::{Contract, Criterion, Input, Lease, Permissions};
 pub use event::{Call, Entry, Event, Intervention, JobHandle};
 pub use id::{ArtifactId, Digest, JobId, RunId};
 pub use law::{Alternative, Candidate, Law, Parameter, Range, Typeset};
 pub use lineage::{Edge, Lineage};
+pub use model::{
+    Answer, Exchange, ModelUsage, Prices, Proposal, ReasonerKind, ReasonerSpec, Secret,
+};
 pub use narration::{EventView, count, format_metric};
 pub use problem::{Code, Fix, Problem, suggest};
 pub use state::{Decision, IllegalEvent, Job, JobState, Phase, RunState};
-pub use study::{
-    CellText, DecimalMark, Goal, HoldoutRequest, InputSource, ReasonerKind, ReasonerSpec, Step,
-    Study,
-};
+pub use study::{CellText, DecimalMark, Goal, HoldoutRequest, InputSource, Step, Study};
 pub use summary::{Action, Activity, JobCounts, Overview, RunResult, RunSummary, State};
 pub use table_study::{
     ColumnKind, ColumnOutline, Holdout, LeftOutColumn, LeftOutRows, RowCounts, TableOutline,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{Artifact, ArtifactId, Job, RunState};
+use crate::{Artifact, ArtifactId, Job, RunState, kinds};
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Lineage {
@@ -29,6 +29,13 @@ impl RunState {
         listed.collect()
     }
 
+    /// The listed artifacts, less the exchanges with a model.
+    pub fn research_artifacts(&self) -> Vec<Artifact> {
+        let mut artifacts = self.listed_artifacts();
+        artifacts.retain(|artifact| artifact.kind != kinds::EXCHANGE);
+        artifacts
+    }
+
     /// A job as people see it, naming only public inputs.
     pub fn listed_job(&self, job: &Job) -> Job {
         let mut job = job.clone();
@@ -38,7 +45,7 @@ impl RunState {
 
     pub fn lineage(&self) -> Lineage {
         let jobs: Vec<Job> = self.jobs.iter().map(|job| self.listed_job(job)).collect();
-        let artifacts = self.listed_artifacts();
+        let artifacts = self.research_artifacts();
         let mut edges = Vec::new();
         for job in &jobs {
             edges.extend(job.artifact_inputs.values().map(|id| edge(id, job.id)));

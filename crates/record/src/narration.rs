@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{Digest, Entry, Event, Intervention, JobId, Limits, RunState};
+use crate::{Answer, Digest, Entry, Event, Intervention, JobId, Limits, RunState};
 
 /// An entry as people see it. It names no private artifact.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -38,6 +38,14 @@ impl RunState {
         };
         match event {
             Event::Started { .. } => "Froze the contract.".to_owned(),
+            Event::ModelCalled { .. } => "Asked the model.".to_owned(),
+            Event::ModelAnswered { answer, usage, .. } => match answer {
+                Answer::Valid { .. } => {
+                    format!("The model answered, for {}.", count(usage.tokens, "token"))
+                }
+                Answer::Invalid { flaw } => format!("The model's answer was not usable: {flaw}"),
+                Answer::Failed { problem } => format!("The model gave no answer: {problem}"),
+            },
             Event::Decided { reason, .. } => format!("Decided: {reason}"),
             Event::CallRefused { problem, .. } => format!("Refused a call: {problem}"),
             Event::JobStarted { job, .. } => format!("Started {}.", name(job)),

@@ -36,6 +36,10 @@ pub enum Code {
     Refused,
     BudgetExhausted,
     JobFailed,
+    /// A bad key, a spent quota or a dead server. The run pauses, ready to resume.
+    ModelUnavailable,
+    /// A model that refuses, goes round in circles, or gives nothing usable.
+    ModelFailed,
     /// Stored bytes differ from what the record says.
     Damaged,
     /// The operating system would not read or write; says nothing of the content.

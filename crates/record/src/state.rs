@@ -1,6 +1,7 @@
 //! The reducer: a run's state is a pure fold over its events.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::slice;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -8,8 +9,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    Artifact, ArtifactId, Call, Contract, Digest, Entry, Event, Fields, Intervention, JobHandle,
-    JobId, Metrics, Problem, RunId, Spending, Verdict,
+    Answer, Artifact, ArtifactId, Call, Contract, Digest, Entry, Event, Exchange, Fields,
+    Intervention, JobHandle, JobId, Metrics, Move, Problem, RunId, Spending, Verdict,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +27,9 @@ pub struct RunState {
     pub decisions: Vec<Decision>,
     /// The latest decision's calls that are still to be started.
     pub due: BTreeSet<usize>,
+    pub exchanges: Vec<Exchange>,
+    /// How many of the exchanges have been acted on, or given up on by a pause.
+    pub exchanges_settled: usize,
     pub jobs: Vec<Job>,
     pub running: BTreeSet<JobId>,
     /// Private ones too: this is what is known of them, not their content.
@@ -115,7 +119,7 @@ impl RunState {
         };
         let mut state = Self {
             id: run_id,
-            spending: Spending::new(&contract.budget),
+            spending: Spending::new(&contract),
             contract: contract.into(),
             phase: Phase::Active,
             created_at: entry.at,
@@ -124,6 +128,8 @@ impl RunState {
             log_digest: digest,
             decisions: Vec::new(),
             due: BTreeSet::new(),
+            exchanges: Vec::new(),
+            exchanges_settled: 0,
             jobs: Vec::new(),
             running: BTreeSet::new(),
             artifacts: Vec::new(),
@@ -178,6 +184,20 @@ impl RunState {
         self.public_artifacts().rfind(|it| it.kind == kind)
     }
 
+    /// What the model said of its work when it finished.
+    pub fn closing_words(&self) -> Option<&str> {
+        match self.exchanges.last()?.answer.as_ref()? {
+            Answer::Valid {
+                decision: Move::Finish { reason },
+            } => Some(reason),
+            _ => None,
+        }
+    }
+
+    pub fn next_artifact(&self) -> ArtifactId {
+        ArtifactId(self.artifacts.len() + 1)
+    }
+
     pub fn next_job(&self) -> JobId {
         JobId(self.jobs.len() + 1)
     }
@@ -192,6 +212,15 @@ impl RunState {
             Event::Started { .. } => Err(IllegalEvent("a run has one contract")),
             Event::Decided { .. } | Event::Asked { .. } => {
                 require(at_work && idle, "no decision was due")
+            }
+            Event::ModelCalled { request, .. } => {
+                require(at_work && idle, "no decision was due")?;
+                self.check_new(slice::from_ref(request))
+            }
+            Event::ModelAnswered { reply, .. } => {
+                let awaited = self.exchanges.last().is_some_and(|it| it.answer.is_none());
+                require(awaited, "no answer was awaited")?;
+                self.check_new(reply.as_slice())
             }
             Event::CallRefused { call, .. } => is_due(call),
             Event::JobStarted {
@@ -235,7 +264,32 @@ impl RunState {
     fn fold(&mut self, event: Event) {
         match event {
             Event::Started { .. } | Event::Repaired { .. } => {}
+            Event::ModelCalled { request, reserved } => {
+                self.spending
+                    .set_model_usage(self.spending.model_usage() + reserved);
+                self.exchanges.push(Exchange {
+                    request: request.id,
+                    reply: None,
+                    usage: reserved,
+                    answer: None,
+                });
+                self.artifacts.push(request);
+            }
+            Event::ModelAnswered {
+                reply,
+                usage,
+                answer,
+            } => {
+                if let Some(exchange) = self.exchanges.last_mut() {
+                    self.spending
+                        .set_model_usage(self.spending.model_usage() - exchange.usage + usage);
+                    exchange.reply = reply.as_ref().map(|it| it.id);
+                    (exchange.usage, exchange.answer) = (usage, Some(answer));
+                }
+                self.artifacts.extend(reply);
+            }
             Event::Decided { reason, calls } => {
+                self.exchanges_settled = self.exchanges.len();
                 self.due = (0..calls.len()).collect();
                 self.decisions.push(Decision {
                     reason,
@@ -276,13 +330,19 @@ impl RunState {
             }
             Event::Asked { question } => {
                 self.questions += 1;
+                self.exchanges_settled = self.exchanges.len();
                 self.phase = Phase::Waiting { question };
             }
             Event::Intervened { id, intervention } => {
                 self.interventions.insert(id);
                 self.intervene(intervention);
             }
-            Event::Paused { cause } => self.phase = Phase::Paused { cause },
+            Event::Paused { cause } => {
+                if cause.is_some() {
+                    self.exchanges_settled = self.exchanges.len();
+                }
+                self.phase = Phase::Paused { cause };
+            }
             Event::Resumed { .. } => {
                 self.pause_requested = false;
                 self.phase = Phase::Active;

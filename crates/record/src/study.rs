@@ -9,7 +9,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Fields, Limits, Permissions, Visibility};
+use crate::{Fields, Limits, Permissions, Proposal, ReasonerSpec, Visibility};
 
 /// Nothing is required; leasing fills in the rest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -44,6 +44,8 @@ pub struct Study {
     pub permissions: Permissions,
     pub seed: u64,
     pub reasoner: ReasonerSpec,
+    /// Set when a model has proposed the capabilities and criteria.
+    pub proposal: Option<Proposal>,
 }
 
 /// Where an input comes from: a file, or an earlier upload.
@@ -86,22 +88,6 @@ pub struct Goal {
     pub at_most: Option<f64>,
     /// Needed only where several leased capabilities report the metric.
     pub capability: Option<String>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct ReasonerSpec {
-    pub provider: ReasonerKind,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub steps: Vec<Step>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum ReasonerKind {
-    #[default]
-    Auto,
-    Plan,
 }
 
 /// One step of a fixed plan: a call, or a question for the person.

@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::narration::amounts;
-use crate::{Contract, Holdout, Limits, ReasonerKind, TableStudy, Visibility, count};
+use crate::{Contract, Holdout, Limits, ReasonerKind, ReasonerSpec, TableStudy, Visibility, count};
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Term {
@@ -23,7 +23,7 @@ impl Contract {
             ("Sealed", table.map(sealing).unwrap_or_default()),
             ("Success", self.success_terms()),
             ("Capabilities", self.capability_terms()),
-            ("Reasoner", vec![self.reasoner_term()]),
+            ("Reasoner", self.reasoner_terms()),
             ("Budget", vec![self.budget_term()]),
             ("Permissions", self.permission_terms()),
         ];
@@ -46,7 +46,7 @@ impl Contract {
 
     fn success_terms(&self) -> Vec<String> {
         if self.acceptance.is_empty() {
-            return vec!["Every step finishes. Nothing is independently scored.".to_owned()];
+            return vec!["The work finishes. Nothing is independently scored.".to_owned()];
         }
         let rows = self.table.as_ref().map_or("", |_| " on sealed rows");
         let criteria = self.acceptance.iter();
@@ -62,12 +62,45 @@ impl Contract {
             .collect()
     }
 
-    fn reasoner_term(&self) -> String {
-        let how = match self.reasoner.provider {
+    fn reasoner_terms(&self) -> Vec<String> {
+        let reasoner = &self.reasoner;
+        let how = match reasoner.provider {
             ReasonerKind::Auto => "Built-in rules".to_owned(),
-            ReasonerKind::Plan => format!("A plan of {}", count(self.reasoner.steps.len(), "step")),
+            ReasonerKind::Plan => format!("A plan of {}", count(reasoner.steps.len(), "step")),
+            ReasonerKind::Plugin => "The plugin's own reasoner".to_owned(),
+            _ => return self.model_terms(),
         };
-        format!("{how}, seed {}. Nothing is sent to a model.", self.seed)
+        vec![format!(
+            "{how}, seed {}. Nothing is sent to a model.",
+            self.seed
+        )]
+    }
+
+    fn model_terms(&self) -> Vec<String> {
+        let ReasonerSpec {
+            provider,
+            model,
+            base_url,
+            ..
+        } = &self.reasoner;
+        let model = model.as_deref().unwrap_or("The default model");
+        let place = base_url
+            .as_ref()
+            .map(|url| format!(" at {url}"))
+            .unwrap_or_default();
+        let data = match self.table {
+            Some(_) => {
+                "column names, and what its jobs find in the working rows. Sealed rows are never sent"
+            }
+            None => "the names of public files, and what its jobs find in them",
+        };
+        let who = format!("{model}, through {provider}{place}; seed {}.", self.seed);
+        let sent = format!("It is sent the question, your notes, {data}.");
+        let proposed = self
+            .proposal
+            .iter()
+            .map(|it| format!("It proposed these terms, in its own words: {}", it.reason));
+        [who, sent].into_iter().chain(proposed).collect()
     }
 
     fn budget_term(&self) -> String {

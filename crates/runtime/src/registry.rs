@@ -84,6 +84,7 @@ impl Offer {
             provider: info.provider.clone(),
             version: info.version.clone(),
             package_sha256: info.package_sha256,
+            directory: None,
             access_role: info.spec.access_role,
         }
     }

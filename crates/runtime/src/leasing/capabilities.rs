@@ -30,8 +30,8 @@ pub(super) fn choose(
                 .filter_map(|step| step.capability.as_deref())
                 .collect()
         }
-        (_, ReasonerKind::Auto, Some(fitter)) => vec![names::PROFILE, fitter],
-        (_, ReasonerKind::Auto, None) => {
+        (_, _, Some(fitter)) => vec![names::PROFILE, fitter],
+        (_, _, None) => {
             let infos = registry.all().map(|offer| offer.info());
             let of_plugins = infos.filter(|info| study.plugins.contains(&info.provider));
             of_plugins.map(|info| &*info.spec.name).collect()
@@ -89,6 +89,10 @@ pub(super) fn reasoner(
     let asked = &study.reasoner;
     match (asked.provider, asked.steps.is_empty()) {
         (ReasonerKind::Plan, true) => Err(invalid("The plan has no steps.", "Add `steps`.")),
+        (kind, _) if kind != ReasonerKind::Auto && kind != ReasonerKind::Plan => Err(invalid(
+            format!("The reasoner `{kind}` is not available."),
+            "Use `auto` or `plan`.",
+        )),
         (ReasonerKind::Auto, false) => Err(invalid(
             "`steps` are given, but the reasoner is not a plan.",
             "Add `provider: plan` beside them.",
@@ -103,9 +107,10 @@ pub(super) fn reasoner(
             "No table is attached, and any other request needs a language model.",
             "Attach a table (--attach FILE), or write a study file with a plan.",
         )),
-        (ReasonerKind::Auto, true) => Ok(ReasonerSpec {
+        _ => Ok(ReasonerSpec {
             provider: ReasonerKind::Plan,
             steps: offers.iter().map(|offer| example(offer)).collect(),
+            ..ReasonerSpec::default()
         }),
     }
 }

@@ -84,6 +84,7 @@ impl Runtime {
             budget: budget(study, &reasoner)?,
             permissions: study.permissions.clone(),
             reasoner,
+            proposal: study.proposal.clone(),
             seed: study.seed,
         };
         Ok(Draft { contract, material })
@@ -134,7 +135,7 @@ fn budget(study: &Study, reasoner: &ReasonerSpec) -> Result<Budget, Problem> {
     }
     let seconds = match reasoner.provider {
         ReasonerKind::Auto => 30.0,
-        ReasonerKind::Plan => 3600.0,
+        _ => 3600.0,
     };
     Ok(Budget {
         steps: asked.steps.unwrap_or(50 + planned_jobs(reasoner) as u32),

@@ -25,7 +25,7 @@ pub(crate) enum Choice {
 pub(crate) fn for_contract(contract: &Contract) -> Box<dyn Reasoner> {
     match contract.reasoner.provider {
         ReasonerKind::Auto => Box::new(auto::Auto),
-        ReasonerKind::Plan => Box::new(plan::Plan),
+        _ => Box::new(plan::Plan),
     }
 }
 

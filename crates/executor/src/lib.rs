@@ -1,0 +1,1 @@
+//! The Local Executor: runs a study's own code, confined.

@@ -1,0 +1,1 @@
+//! Language models: what is sent to them, how, and what their replies mean.
