@@ -8,6 +8,7 @@ mod columns;
 mod data;
 mod evaluation;
 mod inference;
+mod knowledge;
 mod law;
 mod plot;
 mod report;
@@ -32,6 +33,8 @@ pub fn built_ins() -> Vec<sa_record::Provider> {
         provider::<analysis::SearchPolynomials>("ml.polynomial"),
         provider::<evaluation::Regression>("core.evaluation"),
         provider::<evaluation::Classification>("core.evaluation"),
+        provider::<knowledge::Record>("core.knowledge"),
+        provider::<knowledge::Search>("core.knowledge"),
         provider::<report::InterimReport>("core.reporting"),
         provider::<toy::Toy>("toy"),
     ]

@@ -19,6 +19,7 @@ pub struct Bench {
     pub given: BTreeMap<&'static str, Vec<u8>>,
     pub stop: Option<Stop>,
     pub record: Option<RunState>,
+    pub library: Vec<Document>,
     inputs: Fields,
     made: Mutex<BTreeMap<String, Vec<u8>>>,
 }
@@ -31,6 +32,7 @@ impl Bench {
             given: [(names::TABLE, table.to_csv())].into(),
             stop: None,
             record: None,
+            library: Vec::new(),
             inputs: Fields::new(),
             made: Mutex::default(),
         }
@@ -103,6 +105,10 @@ impl JobContext for Bench {
         self.stop
     }
 
+    fn library(&self) -> Result<Vec<Document>, Problem> {
+        Ok(self.library.clone())
+    }
+
     fn record(&self) -> Result<RunState, Problem> {
         Ok(self.record.clone().unwrap_or_else(|| begin(&self.contract)))
     }
@@ -164,6 +170,7 @@ pub fn contract(table: Option<TableStudy>) -> Contract {
         provider: it.info.provider,
         version: it.info.version,
         package_sha256: None,
+        directory: None,
         access_role: it.info.spec.access_role,
     };
     let acceptance = table.iter().map(|_| Criterion {
@@ -187,6 +194,7 @@ pub fn contract(table: Option<TableStudy>) -> Contract {
         },
         permissions: Permissions::default(),
         reasoner: ReasonerSpec::default(),
+        proposal: None,
         seed: 0,
     }
 }

@@ -32,10 +32,11 @@ fn unknown_inputs_are_refused_by_schema_and_by_code() {
         let problem = problem.unwrap_err();
         assert_eq!(problem.code, Code::InvalidInput);
         assert!(problem.message.contains("`colour`"), "{problem}");
-        let required: &[&str] = if spec.name == "toy.evaluate" {
-            &["x"]
-        } else {
-            &[]
+        let required: &[&str] = match &*spec.name {
+            "toy.evaluate" => &["x"],
+            "knowledge.record" => &["text"],
+            "knowledge.search" => &["query"],
+            _ => &[],
         };
         assert_eq!(spec.required_inputs, required);
     }

@@ -8,6 +8,7 @@ mod bench;
 mod data;
 mod declarations;
 mod evaluation;
+mod knowledge;
 mod law;
 mod plots;
 mod report;
