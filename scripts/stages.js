@@ -69,8 +69,9 @@ export const STAGES = {
   window(args) {
     if (process.platform !== "linux") return "Linux only: it needs WebKitWebDriver";
     ensureSystem("window");
-    const display = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", "dbus-run-session", "--"];
-    playwright(display, "window", args);
+    const display = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24"];
+    const bus = ["dbus-run-session", "--config-file", "tests/ui/support/session-bus.conf", "--"];
+    playwright([...display, ...bus], "window", args);
   },
 };
 

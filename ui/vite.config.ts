@@ -13,8 +13,14 @@ const woff2Only: Plugin = {
 
 export default defineConfig({
   plugins: [react(), woff2Only],
-  // The content security policy allows no font in a data URL.
-  build: { assetsInlineLimit: 0 },
+  build: {
+    // The content security policy allows no font in a data URL.
+    assetsInlineLimit: 0,
+    // The files come from this machine, so half a megabyte costs little.
+    chunkSizeWarningLimit: 700,
+    // React's directives, such as "use client", mean nothing in a plain bundle.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
+  },
   // `npx vite ui` reloads as you edit, against a running `scientific-agent serve`.
   server: { proxy: { "/api": { target: "http://127.0.0.1:8000", changeOrigin: false } } },
 });

@@ -38,7 +38,7 @@ test("a run is paused, steered, extended, resumed and cancelled", async ({ page,
   await expect(page.frameLocator("iframe").locator(".verdict")).toContainText("Cancelled");
 });
 
-test("a failed job shows its cause", async ({ page, server }) => {
+test("a run that is out of time says so", async ({ page, server }) => {
   await openNewRun(page, server, { ...plan(toy(600)), budget: { seconds: 1 } });
   await expectStanding(page, "Out of budget");
   await expect(region(page, "Standing")).toContainText("second");

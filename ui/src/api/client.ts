@@ -2,7 +2,7 @@
 
 import createClient from "openapi-fetch";
 import { findConnection } from "../host";
-import { UNREACHABLE } from "./problem";
+import { UNREACHABLE, unreadable } from "./problem";
 import type { Attached, Failure, paths } from "./schema";
 
 /** Usable once `connect` has succeeded, which the gate waits for. */
@@ -26,7 +26,10 @@ export async function answer<T>(call: Promise<{ data?: T; error?: Failure }>): P
   return data as T;
 }
 
-export function attach(file: File): Promise<Attached> {
+export async function attach(file: File): Promise<Attached> {
+  // Fetch fails in the same way for a file that it cannot read as for a server that is down.
+  const beginning = file.slice(0, 1).arrayBuffer();
+  await beginning.catch(() => Promise.reject(unreadable(file.name)));
   return answer(
     api.POST("/api/v1/attachments", {
       params: { query: { name: file.name } },

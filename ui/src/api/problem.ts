@@ -10,6 +10,14 @@ export const UNREACHABLE: Trouble = {
   hint: "Check that it is still running. Nothing recorded is lost.",
 };
 
+export function unreadable(name: string): Trouble {
+  return {
+    code: "invalid_input",
+    message: `Cannot read ${name}.`,
+    hint: "Choose a file, not a folder, and one that you may read.",
+  };
+}
+
 export function troubleOf(error: unknown): Trouble {
   if (error instanceof Object && "hint" in error) return error as Trouble;
   return {

@@ -1,17 +1,10 @@
 import { FileSpreadsheet, Lock, X } from "lucide-react";
-import { useEffect, useState } from "react";
-import type { Trouble } from "../api/problem";
 import { size } from "../format";
 import { ProblemNote } from "../parts/ProblemNote";
 import { withoutFile } from "./draft";
 import { FilePicker, useUpload } from "./FilePicker";
 import { updateDraft, useDraft } from "./useDraft";
-
-const FOLDER: Trouble = {
-  code: "invalid_input",
-  message: "A folder cannot be attached.",
-  hint: "Drop the files that are in it.",
-};
+import { usePageDrop } from "./usePageDrop";
 
 export function Attachments() {
   const { study, files } = useDraft();
@@ -55,25 +48,4 @@ export function Attachments() {
       <ProblemNote error={refusal} />
     </div>
   );
-}
-
-/** Takes files that are dropped anywhere on the page. */
-function usePageDrop(take: (files: File[]) => void) {
-  const [isOver, setOver] = useState(false);
-  const [refusal, setRefusal] = useState<Trouble>();
-  useEffect(() => {
-    const listening = new AbortController();
-    const on = (type: "dragover" | "dragleave" | "drop", act: (data: DataTransfer) => void) =>
-      window.addEventListener(type, (it) => it.dataTransfer && act(it.dataTransfer), listening);
-    on("dragover", ({ types }) => setOver(types.includes("Files")));
-    on("dragleave", () => setOver(false));
-    on("drop", ({ items, files }) => {
-      setOver(false);
-      const hasFolder = [...items].some((item) => item.webkitGetAsEntry()?.isDirectory);
-      setRefusal(hasFolder ? FOLDER : undefined);
-      if (!hasFolder) take([...files]);
-    });
-    return () => listening.abort();
-  }, [take]);
-  return { isOver, refusal };
 }

@@ -13,6 +13,7 @@ interface Props extends Editing {
 
 export function Columns({ study, change, outline, chosen }: Props) {
   const numeric = outline.columns.filter((it) => it.kind === "number");
+  const usableFirst = [...numeric, ...outline.columns.filter((it) => it.kind !== "number")];
   const options = numeric.map((it): Option => [it.name, it.label]);
   const target = study.target ?? chosen?.target.name;
   const uncertainty = study.uncertainty ?? chosen?.uncertainty?.name;
@@ -26,7 +27,12 @@ export function Columns({ study, change, outline, chosen }: Props) {
     if (name === uncertainty) return <span className="tag">Error bars</span>;
     if (features.includes(name)) return "Feature";
     const reason = chosen?.left_out_columns.find((it) => it.column === label)?.reason;
-    return <span className="soft">{reason ? `Left out: ${reason}` : "–"}</span>;
+    return (
+      <span className="soft">
+        {reason ? "Left out" : "–"}
+        {reason && <span className="reason">: {reason}</span>}
+      </span>
+    );
   }
 
   return (
@@ -73,7 +79,7 @@ export function Columns({ study, change, outline, chosen }: Props) {
             </tr>
           </thead>
           <tbody>
-            {outline.columns.map((column) => (
+            {usableFirst.map((column) => (
               <tr key={column.name}>
                 <td>
                   <label className="row">
@@ -99,7 +105,7 @@ export function Columns({ study, change, outline, chosen }: Props) {
                   {column.unit ?? (column.kind !== "number" && <i>{column.kind}</i>)}
                 </td>
                 <td className="soft number">{column.missing || ""}</td>
-                <td>{role(column)}</td>
+                <td className="role">{role(column)}</td>
               </tr>
             ))}
           </tbody>

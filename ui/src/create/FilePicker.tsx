@@ -30,6 +30,7 @@ export function FilePicker({ upload, className, multiple, children }: Props) {
       <label className={`drop ${className}`}>
         <input
           type="file"
+          title="Choose a file"
           className="unseen"
           multiple={multiple}
           onChange={({ target }) => {

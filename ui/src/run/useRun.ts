@@ -3,7 +3,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { createContext, use, useEffect } from "react";
 import { answer, api } from "../api/client";
-import { overviewQuery, queryClient, refreshRun } from "../api/queries";
+import { overviewQuery, queryClient, refreshRun, runsQuery } from "../api/queries";
 import type { Intervention, Overview, State } from "../api/schema";
 import { coalesced, follow } from "../api/stream";
 
@@ -25,6 +25,10 @@ export function useLiveOverview(id: string) {
   const query = useQuery(overviewQuery(id));
   const state = query.data?.summary.state;
   const isLive = state !== undefined && !hasEnded(state);
+  useEffect(() => {
+    // The list must not say "Running" beside a verdict.
+    if (state) queryClient.invalidateQueries({ queryKey: runsQuery.queryKey });
+  }, [state]);
   useEffect(() => {
     if (!isLive) return;
     const stop = new AbortController();

@@ -6,11 +6,12 @@ import { Decisions } from "./Decisions";
 import { Figures } from "./Figures";
 import { LawCard } from "./LawCard";
 import { ScoreCard } from "./ScoreCard";
+import { SearchFront } from "./SearchFront";
 import { Standing } from "./Standing";
 import { Steering } from "./Steering";
 
 export function ControlRoom() {
-  const { summary, law, decisions, terms, actions } = useRun();
+  const { summary, law, decisions, terms, actions, activity } = useRun();
   const isAsked = actions.includes("answer");
   return (
     <div className="scroll">
@@ -19,6 +20,7 @@ export function ControlRoom() {
         {isAsked && <Steering kind="answer" />}
         <div className="pair">
           {law && <LawCard law={law} />}
+          {activity && activity.front.length > 0 && <SearchFront front={activity.front} />}
           <ScoreCard />
         </div>
         {summary.state !== "DAMAGED" && (

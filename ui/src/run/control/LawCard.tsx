@@ -1,7 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { Check, Copy } from "lucide-react";
 import type { Law } from "../../api/schema";
-import { metric } from "../../format";
+import { count, metric } from "../../format";
+import { Disclosure } from "../../parts/Disclosure";
 import { Facts } from "../../parts/Facts";
 import { Formula } from "../../parts/Formula";
 import { ProblemNote } from "../../parts/ProblemNote";
@@ -26,7 +27,10 @@ export function LawCard({ law }: { law: Law }) {
       <Facts
         of={[
           ["Form", law.template && <Formula key="form" of={law.template} />],
-          ...law.parameters.map((it): [string, string] => [it.name, it.text ?? metric(it.value)]),
+          ...law.parameters.map((it): [string, string] => [
+            subscripted(it.name),
+            it.text?.replace(/^-/, "−") ?? metric(it.value),
+          ]),
           ["χ²/dof", law.chi2_per_dof != null && metric(law.chi2_per_dof)],
           [
             "Fitted over",
@@ -41,14 +45,24 @@ export function LawCard({ law }: { law: Law }) {
       />
       {law.rivals.length > 0 && (
         <div className="rivals">
-          <h3>The data cannot tell it from</h3>
-          {law.rivals.map((rival) => (
-            <Formula key={rival.formula} of={rival} />
-          ))}
+          <Disclosure
+            title={`The data cannot tell it from ${count(law.rivals.length, "other formula")}`}
+          >
+            {law.rivals.map((rival) => (
+              <Formula key={rival.formula} of={rival} />
+            ))}
+          </Disclosure>
         </div>
       )}
     </section>
   );
+}
+
+/** `c0` as the typeset formula shows it. */
+function subscripted(name: string): string {
+  return /^[a-z]\d+$/i.test(name)
+    ? name.replace(/\d/g, (it) => "₀₁₂₃₄₅₆₇₈₉".charAt(Number(it)))
+    : name;
 }
 
 function CopyButton({ label, text }: { label: string; text: string }) {

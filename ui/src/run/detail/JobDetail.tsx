@@ -69,6 +69,12 @@ function brief(value: unknown): string {
   if (Array.isArray(value) && value.some((it) => it instanceof Object)) {
     return `a list of ${value.length}`;
   }
-  const text = typeof value === "string" ? value : JSON.stringify(value);
+  const plain = (it: unknown) => (typeof it === "string" ? it : JSON.stringify(it));
+  const isMap = value instanceof Object && !Array.isArray(value);
+  const text = isMap
+    ? Object.entries(value)
+        .map(([name, it]) => `${name}: ${plain(it)}`)
+        .join("\n")
+    : plain(value);
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }

@@ -68,7 +68,7 @@ function Drawn({ lineage }: { lineage: Lineage }) {
           {...graph}
           nodeTypes={NODE_TYPES}
           fitView
-          fitViewOptions={{ maxZoom: 1 }}
+          fitViewOptions={{ maxZoom: 1, padding: 0.05 }}
           minZoom={0.2}
           nodesDraggable={false}
           nodesConnectable={false}
@@ -87,7 +87,7 @@ function Subject({ data: { subject } }: NodeProps<Node<Pick<Placed, "subject">>>
   const { state } = useRun().summary;
   return (
     <ItemLink item={subject.id} className={`node nopan ${"capability" in subject ? "job" : ""}`}>
-      <Handle type="target" position={Position.Top} isConnectable={false} />
+      <Handle type="target" position={Position.Left} isConnectable={false} />
       {"capability" in subject ? (
         <>
           <strong className="clipped">{subject.capability}</strong>
@@ -101,7 +101,7 @@ function Subject({ data: { subject } }: NodeProps<Node<Pick<Placed, "subject">>>
           </small>
         </>
       )}
-      <Handle type="source" position={Position.Bottom} isConnectable={false} />
+      <Handle type="source" position={Position.Right} isConnectable={false} />
     </ItemLink>
   );
 }

@@ -3,7 +3,7 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import type { Artifact, Job, Lineage } from "../../api/schema";
 
-export const NODE = { width: 184, height: 48 };
+export const NODE = { width: 176, height: 48 };
 /** Laying out more takes too long, and nobody could read it. */
 export const MOST_JOBS = 200;
 
@@ -19,11 +19,19 @@ export function arrange(lineage: Lineage) {
   const artifacts = lineage.artifacts.filter((it) => !it.job || shownJobs.has(it.job));
   const subjects = [...jobs, ...artifacts];
   const graph = new Graph()
-    .setGraph({ rankdir: "TB", nodesep: 20, ranksep: 36 })
+    .setGraph({ rankdir: "LR", nodesep: 12, ranksep: 40 })
     .setDefaultEdgeLabel(() => ({}));
   for (const { id } of subjects) graph.setNode(id, { ...NODE });
   for (const { from, to } of lineage.edges) {
     if (graph.hasNode(from) && graph.hasNode(to)) graph.setEdge(from, to);
+  }
+  // The report's files are each made from everything before them. Where a longer path says the
+  // same, their edges would only cross the picture.
+  for (const { id } of artifacts.filter((it) => !it.job)) {
+    const sources = graph.predecessors(id) ?? [];
+    const behind = new Set(sources.flatMap((it) => graph.predecessors(it) ?? []));
+    for (const node of behind) for (const it of graph.predecessors(node) ?? []) behind.add(it);
+    for (const source of sources) if (behind.has(source)) graph.removeEdge(source, id);
   }
   layout(graph);
   const nodes = subjects.map((subject): Placed => {
