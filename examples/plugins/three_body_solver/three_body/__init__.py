@@ -1,0 +1,1 @@
+"""The gravitational three-body problem, on the standard library alone."""

@@ -1,0 +1,1 @@
+"""Transverse optics and tracking of particle accelerator rings, on Xsuite."""
