@@ -1,9 +1,9 @@
 //! Tells noise from a pattern that the formula has missed.
 //!
-//! Every test takes its variance from the residuals it sums, so noise whose size changes along the
-//! table raises no alarm.
+//! The main tests take their variance from the residuals that they sum, so noise whose size changes
+//! along the table raises no alarm.
 
-use statrs::distribution::{ChiSquared, ContinuousCDF, StudentsT};
+use statrs::distribution::{ChiSquared, ContinuousCDF, FisherSnedecor, StudentsT};
 
 use crate::Data;
 use crate::data::{dot, extent, largest, pick, rounding_steps, sample_rows};
@@ -134,7 +134,23 @@ fn trend(axis: &[f64], residuals: &[f64], places: usize, parameters: usize) -> f
         }
         basis.push(shape);
     }
-    chance
+    chance.min(overall_bend(residuals, &rest, degrees, parameters))
+}
+
+/// On a few dozen rows the tests above miss even a plain arch. The F-test of all the polynomials
+/// together sees it, but uneven noise misleads that test, so it must be far clearer.
+fn overall_bend(residuals: &[f64], rest: &[f64], degrees: usize, parameters: usize) -> f64 {
+    const FEW_ROWS: usize = 100;
+    const CAUTION: f64 = 60.0;
+    let left = dot(rest, rest);
+    let explained = dot(residuals, residuals) - left;
+    // The fit has already taken up about one of these shapes for each of its parameters.
+    let shapes = (degrees + 1).saturating_sub(parameters).max(1) as f64;
+    let dof = residuals.len() as f64 - parameters.max(degrees) as f64 - 1.0;
+    let f = (explained / shapes) / (left / dof);
+    let test = FisherSnedecor::new(shapes, dof).ok();
+    let test = test.filter(|_| residuals.len() < FEW_ROWS && f.is_finite());
+    test.map_or(1.0, |test| CAUTION * test.sf(f))
 }
 
 /// Wiggles: neighbouring residuals share their sign too often.
