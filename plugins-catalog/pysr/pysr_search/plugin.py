@@ -56,7 +56,8 @@ class PySR(ScientificPlugin):
     ) -> tuple[list[Formula | None], bool]:
         """The formulas, and whether time ran out."""
         # PySR looks at its clock between rounds only, and its results still have to be measured.
-        needed = 1 + self._engine.overhead
+        # Other operators than the rehearsed ones make Julia compile again.
+        needed = 1 + self._engine.overhead * (4 if "operators" in call.inputs else 1)
         seconds = 0.85 * (deadline - time.monotonic()) - needed
         if seconds < _SHORTEST_SEARCH:
             raise PluginError(
