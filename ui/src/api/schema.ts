@@ -568,6 +568,19 @@ export interface components {
              */
             working_r2?: number | null;
         };
+        Answer: {
+            decision: components["schemas"]["Move"];
+            /** @enum {string} */
+            kind: "valid";
+        } | {
+            flaw: string;
+            /** @enum {string} */
+            kind: "invalid";
+        } | {
+            /** @enum {string} */
+            kind: "failed";
+            problem: components["schemas"]["Problem"];
+        };
         /** @description An immutable file, addressed by its content. */
         Artifact: {
             id: components["schemas"]["ArtifactId"];
@@ -634,7 +647,10 @@ export interface components {
         /** @description A capability as its plugin declares it. */
         CapabilitySpec: {
             access_role: components["schemas"]["AccessRole"];
-            /** @description Input name to artifact type. A type that ends in `?` is optional. */
+            /**
+             * @description Input name to artifact type. A type that ends in `?` is optional. The entry `*: *` takes
+             *     any artifacts, each under a plain file name of the caller's choice.
+             */
             artifact_inputs: {
                 [key: string]: string;
             };
@@ -669,7 +685,7 @@ export interface components {
             freed_bytes: number;
         };
         /** @enum {string} */
-        Code: "invalid_input" | "invalid_study" | "invalid_table" | "ambiguous_table" | "invalid_formula" | "too_large" | "model_needed" | "not_found" | "unauthenticated" | "unauthorised" | "refused" | "budget_exhausted" | "job_failed" | "damaged" | "storage" | "newer_format" | "internal";
+        Code: "invalid_input" | "invalid_study" | "invalid_table" | "ambiguous_table" | "invalid_formula" | "too_large" | "model_needed" | "not_found" | "unauthenticated" | "unauthorised" | "refused" | "budget_exhausted" | "job_failed" | "model_unavailable" | "model_failed" | "damaged" | "storage" | "newer_format" | "internal";
         /** @enum {string} */
         ColumnKind: "number" | "date" | "text";
         ColumnOutline: components["schemas"]["Variable"] & {
@@ -683,10 +699,17 @@ export interface components {
             goal: string;
             inputs: components["schemas"]["Input"][];
             permissions: components["schemas"]["Permissions"];
+            proposal?: components["schemas"]["Proposal"] | null;
             reasoner: components["schemas"]["ReasonerSpec"];
             /** Format: int64 */
             seed: number;
             table?: components["schemas"]["TableStudy"] | null;
+        };
+        CostMeter: {
+            /** Format: double */
+            limit?: number | null;
+            /** Format: double */
+            used: number;
         };
         /** @description A threshold on a metric, and the only capability whose word counts for it. */
         Criterion: {
@@ -747,6 +770,17 @@ export interface components {
             run_id: components["schemas"]["RunId"];
             /** @enum {string} */
             type: "started";
+        } | {
+            request: components["schemas"]["Artifact"];
+            reserved: components["schemas"]["ModelUsage"];
+            /** @enum {string} */
+            type: "model_called";
+        } | {
+            answer: components["schemas"]["Answer"];
+            reply?: components["schemas"]["Artifact"] | null;
+            /** @enum {string} */
+            type: "model_answered";
+            usage: components["schemas"]["ModelUsage"];
         } | {
             calls: components["schemas"]["Call"][];
             reason: string;
@@ -1025,6 +1059,8 @@ export interface components {
         /** @description Leave to call one capability, from one provider. */
         Lease: {
             access_role: components["schemas"]["AccessRole"];
+            /** @description The folder that a plugin which is not installed was loaded from. */
+            directory?: string | null;
             name: string;
             package_sha256?: components["schemas"]["Digest"] | null;
             provider: string;
@@ -1086,6 +1122,36 @@ export interface components {
             limit: number;
             /** Format: int32 */
             used: number;
+        };
+        Meter_u64: {
+            /** Format: int64 */
+            limit: number;
+            /** Format: int64 */
+            used: number;
+        };
+        ModelUsage: {
+            /**
+             * Format: double
+             * @description Zero where no price is known.
+             */
+            cost_usd: number;
+            /** Format: int64 */
+            tokens: number;
+        };
+        /** @description One decision. */
+        Move: {
+            /** @enum {string} */
+            action: "call";
+            calls: components["schemas"]["Call"][];
+            reason: string;
+        } | {
+            /** @enum {string} */
+            action: "ask";
+            question: string;
+        } | {
+            /** @enum {string} */
+            action: "finish";
+            reason: string;
         };
         Moved: {
             files: number;
@@ -1152,6 +1218,13 @@ export interface components {
             /** @description The contract in plain words. */
             terms: components["schemas"]["Term"][];
         };
+        /** @description US dollars for a million tokens. */
+        Prices: {
+            /** Format: double */
+            input: number;
+            /** Format: double */
+            output: number;
+        };
         /** @description What is wrong, where, and what to do about it. */
         Problem: {
             code: components["schemas"]["Code"];
@@ -1159,6 +1232,13 @@ export interface components {
             fixes?: components["schemas"]["Fix"][];
             hint: string;
             message: string;
+        };
+        /** @description What a model proposed for the contract before it froze. */
+        Proposal: {
+            /** @description Model-written. */
+            reason: string;
+            /** @description Counts against the run's budget. */
+            usage: components["schemas"]["ModelUsage"];
         };
         /** @description One plugin's offer of one capability. */
         ProviderInfo: components["schemas"]["CapabilitySpec"] & {
@@ -1177,12 +1257,46 @@ export interface components {
         /** @enum {string} */
         Reason: "not_accepted" | "budget_exhausted" | "error";
         /** @enum {string} */
-        ReasonerKind: "auto" | "plan";
+        ReasonerKind: "auto" | "plan" | "plugin" | "openai" | "anthropic" | "ollama" | "openai-compatible" | "codex-cli";
+        /** @description A study's `reasoner`, and the content of a model profile. It never holds a key. */
         ReasonerSpec: {
+            /**
+             * @description The name of the variable that holds the key.
+             * @default null
+             */
+            auth_env?: string | null;
+            /** @default null */
+            base_url?: string | null;
+            /**
+             * Format: int32
+             * @description The most tokens of prompt and reply together.
+             * @default null
+             */
+            context_tokens?: number | null;
+            /**
+             * Format: int32
+             * @default null
+             */
+            max_output_tokens?: number | null;
+            /** @default null */
+            model?: string | null;
+            /** @default null */
+            prices?: components["schemas"]["Prices"] | null;
+            /**
+             * @description A saved model profile, which gives every other key, and names the key in the keychain.
+             * @default null
+             */
+            profile?: string | null;
             /** @default auto */
             provider?: components["schemas"]["ReasonerKind"];
             /** @default [] */
             steps?: components["schemas"]["Step"][];
+            /**
+             * Format: double
+             * @description How long one reply may take.
+             * @default null
+             */
+            timeout_seconds?: number | null;
         };
         Restored: {
             /** @description Runs whose copy here has gone another way than the backup's. They were left alone. */
@@ -1261,9 +1375,11 @@ export interface components {
             };
         };
         Spending: {
+            cost_usd?: components["schemas"]["CostMeter"] | null;
             evaluations: components["schemas"]["Meter_u32"];
             seconds: components["schemas"]["Meter_f64"];
             steps: components["schemas"]["Meter_u32"];
+            tokens?: components["schemas"]["Meter_u64"] | null;
         };
         /** @enum {string} */
         State: "RUNNING" | "WAITING" | "PAUSED" | "INTERRUPTED" | "SUCCEEDED" | "FAILED" | "CANCELLED" | "DAMAGED";
@@ -1363,6 +1479,8 @@ export interface components {
             permissions?: components["schemas"]["Permissions"];
             /** @default [] */
             plugins?: string[];
+            /** @default null */
+            proposal?: components["schemas"]["Proposal"] | null;
             /**
              * @description Capability name to plugin id.
              * @default {}
@@ -1549,6 +1667,7 @@ export type AccessRole = components['schemas']['AccessRole'];
 export type Action = components['schemas']['Action'];
 export type Activity = components['schemas']['Activity'];
 export type Alternative = components['schemas']['Alternative'];
+export type Answer = components['schemas']['Answer'];
 export type Artifact = components['schemas']['Artifact'];
 export type ArtifactId = components['schemas']['ArtifactId'];
 export type Attached = components['schemas']['Attached'];
@@ -1564,6 +1683,7 @@ export type Code = components['schemas']['Code'];
 export type ColumnKind = components['schemas']['ColumnKind'];
 export type ColumnOutline = components['schemas']['ColumnOutline'];
 export type Contract = components['schemas']['Contract'];
+export type CostMeter = components['schemas']['CostMeter'];
 export type Criterion = components['schemas']['Criterion'];
 export type DecimalMark = components['schemas']['DecimalMark'];
 export type Decision = components['schemas']['Decision'];
@@ -1599,13 +1719,18 @@ export type Limits = components['schemas']['Limits'];
 export type Lineage = components['schemas']['Lineage'];
 export type MeterF64 = components['schemas']['Meter_f64'];
 export type MeterU32 = components['schemas']['Meter_u32'];
+export type MeterU64 = components['schemas']['Meter_u64'];
+export type ModelUsage = components['schemas']['ModelUsage'];
+export type Move = components['schemas']['Move'];
 export type Moved = components['schemas']['Moved'];
 export type Outcome = components['schemas']['Outcome'];
 export type Overview = components['schemas']['Overview'];
 export type Parameter = components['schemas']['Parameter'];
 export type Permissions = components['schemas']['Permissions'];
 export type Preview = components['schemas']['Preview'];
+export type Prices = components['schemas']['Prices'];
 export type Problem = components['schemas']['Problem'];
+export type Proposal = components['schemas']['Proposal'];
 export type ProviderInfo = components['schemas']['ProviderInfo'];
 export type Range = components['schemas']['Range'];
 export type Reason = components['schemas']['Reason'];

@@ -68,7 +68,7 @@ function Drawn({ lineage }: { lineage: Lineage }) {
           {...graph}
           nodeTypes={NODE_TYPES}
           fitView
-          fitViewOptions={{ maxZoom: 1, padding: 0.05 }}
+          fitViewOptions={{ maxZoom: 1, padding: "24px" }}
           minZoom={0.2}
           nodesDraggable={false}
           nodesConnectable={false}

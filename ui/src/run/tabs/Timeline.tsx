@@ -1,5 +1,6 @@
 import {
   Check,
+  Cpu,
   Flag,
   type LucideIcon,
   MessageSquare,
@@ -27,6 +28,8 @@ type Group = (typeof GROUPS)[number];
 
 const KINDS: Record<EventView["type"], [LucideIcon, ...Group[]]> = {
   started: [ScrollText],
+  model_called: [Cpu, "Decisions"],
+  model_answered: [Cpu, "Decisions"],
   decided: [Signpost, "Decisions"],
   call_refused: [TriangleAlert, "Problems"],
   job_started: [Play, "Jobs"],
