@@ -12,6 +12,9 @@ use crate::entries::flatten;
 const UNSPOKEN: &str = "type enum anyOf oneOf items properties required additionalProperties \
                         description title format $schema";
 
+const ANY_ARTIFACTS: &str = "Artifacts: only those that you give, each as a file: \
+                             [{\"input\": \"table.csv\", \"artifact\": \"a2\"}]\n";
+
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Detail {
     Names,
@@ -74,9 +77,7 @@ fn describe(spec: &CapabilitySpec, detail: Detail) -> String {
     }
     for (input, kind) in &spec.artifact_inputs {
         text += &match (input.as_str(), kind.strip_suffix('?')) {
-            ("*", _) => {
-                "Artifacts: any that you give, each as a file named by its \"input\"\n".into()
-            }
+            ("*", _) => ANY_ARTIFACTS.to_owned(),
             (_, Some(kind)) => format!("Artifact {input}?: a {kind}\n"),
             (_, None) => format!("Artifact {input}: a {kind}\n"),
         };

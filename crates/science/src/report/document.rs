@@ -17,6 +17,8 @@ pub enum Block {
     Paragraph(Line),
     /// A paragraph of lesser weight: a caption or a method.
     Aside(Line),
+    /// Paragraphs that a model wrote.
+    Quote(Vec<Line>),
     List(Vec<Line>),
     /// A list of items so short that several fit side by side.
     Values(Vec<Line>),
@@ -55,6 +57,13 @@ pub enum Span {
     Code(String),
     /// LaTeX.
     Math(String),
+    /// A value from the record, among a model's words.
+    Sourced {
+        text: String,
+        source: String,
+    },
+    /// A figure that a model wrote itself.
+    Unsourced(String),
 }
 
 /// A line of plain text.

@@ -6,6 +6,7 @@ use sa_record::{Job, JobState, RunState, count, names};
 
 use super::document::{Block, Line, Span, code, led_by, message, plain};
 use super::numbers::{duration, metric};
+use super::prose::{self, LEGEND};
 use crate::text::shortened;
 
 /// The most of any one kind of thing that is listed. The record has the rest.
@@ -17,7 +18,7 @@ const LEADING_METRICS: [&str; 3] = ["working_r2", names::R2, names::BALANCED_ACC
 pub fn attempts(run: &RunState) -> Vec<Block> {
     let mut blocks = vec![Block::Paragraph(plain(tally(run)))];
     if !run.jobs.is_empty() {
-        blocks.push(jobs(run));
+        blocks.extend(jobs(run));
     }
     let refusals = refusals(run).into_iter().map(|it| ("Refused:", it));
     let notes = run.notes.iter().map(|it| ("Note:", &**it));
@@ -91,7 +92,12 @@ fn tally(run: &RunState) -> String {
     )
 }
 
-fn jobs(run: &RunState) -> Block {
+fn jobs(run: &RunState) -> Vec<Block> {
+    let by_model = prose::reasons(run);
+    let worded = |reason: &str| match shortened(reason, LONGEST_TEXT) {
+        short if by_model.contains(reason) => prose::sourced(run, None, &short),
+        short => plain(short),
+    };
     let mut rows = Vec::new();
     let (mut next, mut decision) = (0, None);
     for place in listed_jobs(run) {
@@ -106,13 +112,20 @@ fn jobs(run: &RunState) -> Block {
         rows.push([
             plain(job.id),
             call(job),
-            reason.map_or(Line::new(), |it| plain(shortened(&it.reason, LONGEST_TEXT))),
+            reason.map_or(Line::new(), |it| worded(&it.reason)),
             result(run, job),
             job.seconds
                 .map_or(Line::new(), |it| plain(duration(it).replace(' ', "\u{a0}"))),
         ]);
     }
-    Block::table(["Job", "Call", "Decision", "Outcome", "Time"], rows)
+    let legend = prose::has_unsourced(rows.iter().flatten()).then(|| Block::Aside(plain(LEGEND)));
+    let decision = if by_model.is_empty() {
+        "Decision"
+    } else {
+        "Decision (model-written)"
+    };
+    let table = Block::table(["Job", "Call", decision, "Outcome", "Time"], rows);
+    [table].into_iter().chain(legend).collect()
 }
 
 /// The places of all jobs, or of the first, the last, those that failed and those that were judged.

@@ -48,6 +48,7 @@ fn block(block: &Block) -> Markup {
             }
             Block::Paragraph(text) => p { (line(text)) },
             Block::Aside(text) => p.aside { (line(text)) },
+            Block::Quote(lines) => blockquote { @for it in lines { p { (line(it)) } } },
             Block::List(items) => ul { @for item in items { li { (line(item)) } } },
             Block::Values(items) => ul.values { @for item in items { li { (line(item)) } } },
             Block::Equation(latex) => div.equation.long[terms(latex).len() > 4] {
@@ -82,6 +83,8 @@ fn line(spans: &Line) -> Markup {
                 Span::Strong(text) => strong { (text) },
                 Span::Code(text) => code { (text) },
                 Span::Math(latex) => (mathml(latex, "")),
+                Span::Sourced { text, source } => strong title=(source) { (text) },
+                Span::Unsourced(text) => mark title="No source" { (text) "†" },
             }
         }
     }

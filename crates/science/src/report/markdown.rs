@@ -22,6 +22,7 @@ fn block(block: &Block) -> String {
             format!("> **{}**{}", escaped(headline), lines.collect::<String>())
         }
         Block::Paragraph(text) | Block::Aside(text) => paragraph(text),
+        Block::Quote(lines) => joined(lines, "\n>\n", |it| format!("> {}", paragraph(it))),
         Block::List(items) | Block::Values(items) => {
             joined(items, "\n", |item| format!("- {}", paragraph(item)))
         }
@@ -67,7 +68,8 @@ fn cell(spans: &Line) -> String {
 
 fn line(spans: &Line, in_table: bool) -> String {
     joined(spans, "", |span| match span {
-        Span::Text(text) => escaped(text),
+        Span::Text(text) | Span::Sourced { text, .. } => escaped(text),
+        Span::Unsourced(text) => escaped(text) + "†",
         Span::Strong(text) => format!("**{}**", escaped(text)),
         Span::Math(latex) => format!("${}$", one_line(latex).replace('|', r"\vert ")),
         Span::Code(code) if in_table => code_span(&code.replace('|', r"\|")),

@@ -8,6 +8,7 @@ mod html;
 mod judgement;
 mod markdown;
 mod numbers;
+mod prose;
 
 use sa_record::{
     Candidate, Code, Digest, JobContext, JobOutput, Law, Problem, RunState, Score, TableStudy,
@@ -156,6 +157,7 @@ impl Subject<'_> {
             (judgement::score_heading(self), judgement::score(self)),
             ("Other formulas", formula::alternatives(self)),
             ("Limits of this result", judgement::limits(self)),
+            ("The model's account", prose::account(run, &self.score)),
             ("Attempts", history::attempts(run)),
             ("Contract", history::contract(run)),
             ("Record", history::digests(run)),

@@ -11,4 +11,5 @@ mod evaluation;
 mod knowledge;
 mod law;
 mod plots;
+mod prose;
 mod report;
