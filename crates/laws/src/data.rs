@@ -68,6 +68,20 @@ impl Data<'_> {
             .unwrap_or(1.0)
     }
 
+    /// A little more than the typical error that writing each target down has added.
+    pub(crate) fn rounding(&self) -> Vec<f64> {
+        let (low, high) = extent(self.target);
+        // Coarse steps are more likely whole numbers than a rounding.
+        let error = |step: f64| {
+            if step < 1e-4 * (high - low) {
+                0.35 * step
+            } else {
+                0.0
+            }
+        };
+        rounding_steps(self.target).into_iter().map(error).collect()
+    }
+
     pub(crate) fn check(&self) -> Result<(), FitError> {
         let features = self
             .features

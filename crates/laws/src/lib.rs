@@ -11,6 +11,7 @@ mod numbers;
 mod polynomial;
 mod program;
 mod residuals;
+mod search;
 
 pub use data::{Data, r2};
 pub use fit::{Fit, FitError, Parameter, fit};
@@ -18,3 +19,4 @@ pub use formula::{Formula, FormulaError, is_reserved, name_in_latex, split_equat
 pub use numbers::{format_measurement, format_number};
 pub use polynomial::{DEFAULT_MAX_DEGREE, DEFAULT_MAX_TERMS, Search, search_polynomial};
 pub use residuals::{Residuals, examine_residuals};
+pub use search::{LawSearch, Observer, search_law};

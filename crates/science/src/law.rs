@@ -13,7 +13,7 @@ use crate::columns::{Observations, Roles, label, numeric};
 use crate::sample::{extent, scattered_rows, variance, without_rounding_error};
 use crate::text::sentence;
 
-const FEWEST_DIGITS: usize = 4;
+pub const FEWEST_DIGITS: usize = 4;
 const MOST_ALTERNATIVES: usize = 40;
 
 /// Applies a candidate to `features`, a table that holds nothing else. Errors never quote a value
@@ -88,6 +88,13 @@ pub fn parameter(name: &str, value: f64, error: Option<f64>) -> Parameter {
     }
 }
 
+pub fn typeset(target: &str, formula: &Formula, digits: usize) -> Typeset {
+    Typeset {
+        text: format!("{target} = {}", formula.rounded(digits)),
+        latex: format!("{} = {}", name_in_latex(target), formula.latex(digits)),
+    }
+}
+
 pub fn pattern_along(what: &str) -> String {
     format!("a pattern along {what}")
 }
@@ -121,11 +128,7 @@ impl Bench<'_> {
     }
 
     fn typeset(&self, formula: &Formula, digits: usize) -> Typeset {
-        let target = &self.study.target.name;
-        Typeset {
-            text: format!("{target} = {}", formula.rounded(digits)),
-            latex: format!("{} = {}", name_in_latex(target), formula.latex(digits)),
-        }
+        typeset(&self.study.target.name, formula, digits)
     }
 
     /// How many digits to show, so that the formula as printed predicts what the exact one does.

@@ -30,6 +30,8 @@ pub fn built_ins() -> Vec<sa_record::Provider> {
         provider::<analysis::Statistics>("core.analysis"),
         provider::<analysis::FitFormula>("core.analysis"),
         provider::<analysis::DrawPlot>("core.analysis"),
+        // The first provider of a capability is its default.
+        provider::<analysis::SearchLaws>("ml.law_search"),
         provider::<analysis::SearchPolynomials>("ml.polynomial"),
         provider::<evaluation::Regression>("core.evaluation"),
         provider::<evaluation::Classification>("core.evaluation"),

@@ -89,16 +89,8 @@ pub fn fit(
     }
 
     let program = Program::compile(&template.0, &used, &names);
-    let columns = used
-        .iter()
-        .filter_map(|used| data.features.iter().find(|(name, _)| name == used));
     let weights = data.weights();
-    let problem = Problem::new(
-        &program,
-        columns.map(|column| column.1).collect(),
-        data.target,
-        &weights,
-    );
+    let problem = Problem::new(&program, columns(data, &used), data.target, &weights);
     let best = survey::best_point(&problem, &given, stop)?;
     if let Some((column, origin)) = origin::needed_origin(&problem, &best, stop) {
         return Err(FitError::FarFromZero {
@@ -109,6 +101,58 @@ pub fn fit(
     let errors = problem.errors(&best.values);
     let estimates = (0..names.len()).map(|i| (names[i].to_string(), best.values[i], errors[i]));
     Ok(Fit::new(&template, estimates.collect(), data)?.0)
+}
+
+/// Takes `values`, which are near an optimum already, to that optimum. With a `knee`, errors count
+/// as relative for predictions above it.
+pub(crate) fn refine(
+    template: &Formula,
+    values: &[(String, f64)],
+    data: Data,
+    knee: Option<f64>,
+    stop: Stop,
+) -> Result<Fit, FitError> {
+    let (names, start): (Vec<&str>, Vec<f64>) =
+        values.iter().map(|it| (it.0.as_str(), it.1)).unzip();
+    let mut used = template.0.names();
+    used.retain(|name| !names.contains(name));
+    let program = Program::compile(&template.0, &used, &names);
+    let columns = columns(data, &used);
+    let sizes = knee.map(|knee| {
+        let predicted = program.evaluate(program.root(), &columns, &start, data.rows());
+        predicted
+            .iter()
+            .map(|value| value.hypot(knee))
+            .collect::<Vec<_>>()
+    });
+    let weighted = Data {
+        sigma: sizes.as_deref().or(data.sigma),
+        ..data
+    };
+    let weights = weighted.weights();
+    let problem = Problem::new(&program, columns, data.target, &weights);
+    let undefined = || FitError::undefined(&problem.residuals(&start));
+    let point = problem.project(start.clone()).ok_or_else(undefined)?;
+    let iterations = if data.rows() > 100_000 { 2 } else { 6 };
+    let best = problem.descend(point, iterations, 1e-3 / data.rows() as f64, stop);
+    let errors = problem.errors(&best.values);
+    let estimates = (0..names.len()).map(|i| (names[i].to_string(), best.values[i], errors[i]));
+    let mut fit = Fit::new(template, estimates.collect(), data)?.0;
+    if knee.is_some() {
+        let scatter = (best.cost / fit.dof as f64).sqrt();
+        for (parameter, error) in fit.parameters.iter_mut().zip(errors) {
+            parameter.error = error.map(|error| error * scatter);
+        }
+    }
+    Ok(fit)
+}
+
+fn columns<'a>(data: Data<'a>, used: &[&str]) -> Vec<&'a [f64]> {
+    let named = |used: &&str| data.features.iter().find(|(name, _)| name == used);
+    used.iter()
+        .filter_map(named)
+        .map(|column| column.1)
+        .collect()
 }
 
 impl Fit {

@@ -240,7 +240,7 @@ fn chance(f: f64, added: f64, dof: f64) -> f64 {
 }
 
 /// `best`, and the fits that are more accurate than all simpler ones.
-fn front(mut fits: Vec<Fit>, best: &Fit) -> Vec<Fit> {
+pub(crate) fn front(mut fits: Vec<Fit>, best: &Fit) -> Vec<Fit> {
     let size = |fit: &Fit| fit.formula.complexity();
     fits.retain(|fit| {
         fit == best || size(fit) > size(best) || (size(fit) < size(best) && fit.r2 < best.r2)

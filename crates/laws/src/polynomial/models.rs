@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::beam;
 use super::terms::{Term, Variables};
 use crate::Data;
-use crate::data::{extent, rounding_steps, sample_rows};
+use crate::data::sample_rows;
 use crate::fit::Stop;
 use crate::least_squares::System;
 
@@ -53,17 +53,9 @@ pub(super) struct Table<'a> {
 impl<'a> Table<'a> {
     pub fn new(data: Data<'a>) -> Self {
         let weights = data.weights();
-        let (low, high) = extent(data.target);
-        let steps = rounding_steps(data.target);
-        let cost = |row: usize| {
-            // Coarse steps are more likely whole numbers than a rounding.
-            let step = if steps[row] < 1e-4 * (high - low) {
-                steps[row]
-            } else {
-                0.0
-            };
-            (weights[row] * (2e-14 * data.target[row].abs()).max(0.35 * step)).powi(2)
-        };
+        let steps = data.rounding();
+        let cost =
+            |row: usize| (weights[row] * (2e-14 * data.target[row].abs()).max(steps[row])).powi(2);
         let rounding = (0..data.rows()).map(cost).sum::<f64>() / data.rows() as f64;
         Table {
             data,

@@ -1,4 +1,4 @@
-//! `analysis.fit` and `ml.symbolic_regression`: the two ways to a formula.
+//! `analysis.fit`, the polynomial search, and how either proposes its formula.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ use crate::sample::without_rounding_error;
 use crate::text::sentence;
 
 /// None is called `r2`: that name is for sealed rows.
-const METRICS: [&str; 4] = ["working_r2", "working_rmse", "complexity", "chi2_per_dof"];
+pub const METRICS: [&str; 4] = ["working_r2", "working_rmse", "complexity", "chi2_per_dof"];
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -128,7 +128,7 @@ impl BuiltIn for SearchPolynomials {
     }
 }
 
-fn propose(
+pub fn propose(
     job: &dyn JobContext,
     rows: &Observations,
     best: &Fit,
@@ -169,7 +169,7 @@ fn propose(
     )
 }
 
-fn unfitted(error: FitError) -> Problem {
+pub fn unfitted(error: FitError) -> Problem {
     match error {
         FitError::Formula(error) => invalid_formula(error),
         _ => Problem::job_failed(sentence(&error), error.hint()),

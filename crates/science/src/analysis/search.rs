@@ -1,0 +1,117 @@
+//! `ml.symbolic_regression` by `ml.law_search`: the search for a law of any form.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use sa_laws::{Fit, Observer, search_law};
+use sa_record::{Alternative, JobContext, JobOutput, Problem, names};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::fitting::{METRICS, propose, unfitted};
+use crate::built_in::BuiltIn;
+use crate::columns::{ONE_TABLE, Roles, read_table};
+use crate::law::{FEWEST_DIGITS, typeset};
+use crate::sample::without_rounding_error;
+
+const SHOWN_EVERY: Duration = Duration::from_millis(250);
+/// Kept back for choosing among the formulas found, and for fitting the winner to every row.
+const FINISHING_SECONDS: f64 = 0.25;
+const FINISHING_SECONDS_PER_ROW: f64 = 2e-6;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SearchLaws {
+    /// The most formulas to try. The `work` that a search reports makes it find the same again.
+    /// Default: until nothing more is to be found, or the time is up.
+    work: Option<u64>,
+    /// Default: the contract's target.
+    target: Option<String>,
+    /// Default: the contract's features, or else every other column of numbers.
+    #[serde(default)]
+    features: Vec<String>,
+    /// The column of the target's error bars, or `none`. Default: the contract's.
+    uncertainty: Option<String>,
+}
+
+impl BuiltIn for SearchLaws {
+    const NAME: &str = names::SEARCH;
+    const DESCRIPTION: &str = "Searches formulas of any form (powers, ratios, exponentials, \
+        logarithms, waves) for the shortest that explains the target, and lists its rivals.";
+    const ARTIFACTS: &[(&str, &str)] = ONE_TABLE;
+    const METRICS: &[&str] = &METRICS;
+    const SECONDS: f64 = 2.0;
+    const TAGS: &[&str] = &["table", "formula", "symbolic regression"];
+
+    fn run(self, job: &dyn JobContext) -> Result<JobOutput, Problem> {
+        let table = read_table(job)?;
+        let asked = Roles {
+            target: self.target,
+            features: self.features,
+            uncertainty: self.uncertainty,
+        };
+        let roles = asked.settled(job, &table);
+        let rows = roles.observations(&table)?;
+        drop(table);
+        job.progress(0.0, "Searching for a law");
+        let seconds = job.seconds_left();
+        let finishing = FINISHING_SECONDS + FINISHING_SECONDS_PER_ROW * rows.rows() as f64;
+        let watch = Watch {
+            job,
+            target: roles.target()?,
+            seconds,
+            reserve: finishing.min(0.4 * seconds.min(1e9)),
+            work: self.work,
+            shown: Mutex::new(Instant::now()),
+        };
+        let seed = job.contract().seed;
+        let search = rows.with_data(|data| search_law(data, seed, self.work, &watch));
+        let search = search.map_err(unfitted)?;
+        let found = &search.found;
+        let mut output = propose(job, &rows, &found.best, &found.front, &found.rivals)?;
+        output.outputs.insert("work".into(), search.work.into());
+        output
+            .outputs
+            .insert("cut_short".into(), (!search.is_complete).into());
+        Ok(output)
+    }
+}
+
+struct Watch<'a> {
+    job: &'a dyn JobContext,
+    target: &'a str,
+    /// What the job had at the start, and how much of it the trials must leave.
+    seconds: f64,
+    reserve: f64,
+    work: Option<u64>,
+    shown: Mutex<Instant>,
+}
+
+impl Observer for Watch<'_> {
+    fn is_time_up(&self) -> bool {
+        self.job.seconds_left() <= self.reserve
+    }
+
+    fn must_stop(&self) -> bool {
+        self.job.stop().is_some()
+    }
+
+    fn see(&self, work: u64, front: &dyn Fn() -> Vec<Fit>) {
+        match self.shown.lock() {
+            Ok(mut shown) if shown.elapsed() >= SHOWN_EVERY => *shown = Instant::now(),
+            _ => return,
+        }
+        let of_time = 1.0 - self.job.seconds_left() / self.seconds;
+        let of_work = self.work.map_or(0.0, |most| work as f64 / most as f64);
+        let message = format!("Searching for a law: {work} formulas tried");
+        self.job.progress(of_work.max(of_time).min(1.0), &message);
+        let alternative = |fit: &Fit| Alternative {
+            formula: fit.formula.to_string(),
+            typeset: typeset(self.target, &fit.formula, FEWEST_DIGITS),
+            complexity: fit.formula.complexity(),
+            working_r2: Some(without_rounding_error(fit.r2)).filter(|it| it.is_finite()),
+        };
+        self.job
+            .show_front(front().iter().map(alternative).collect());
+    }
+}
