@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
-use sa_record::Digest;
+use sa_record::{Digest, Limits};
 
 use crate::ask::Ask;
+use crate::model::ModelCommand;
+use crate::plugin::PluginCommand;
 use crate::serve::Serve;
 use crate::storage::StorageCommand;
 
@@ -54,9 +56,8 @@ pub enum Command {
         /// One of those that `examples` lists
         #[arg(long, value_name = "NAME", conflicts_with = "study")]
         example: Option<String>,
-        /// Show the contract, and start nothing
-        #[arg(long)]
-        dry_run: bool,
+        #[command(flatten)]
+        start: Start,
     },
     /// List the built-in example studies
     Examples,
@@ -122,10 +123,30 @@ pub enum Command {
         #[command(subcommand)]
         command: Option<StorageCommand>,
     },
+    /// Manage plugins, or make one
+    Plugin {
+        #[command(subcommand)]
+        command: PluginCommand,
+    },
+    /// Manage the profiles of language models
+    Model {
+        #[command(subcommand)]
+        command: ModelCommand,
+    },
     /// Serve the Control API and the web UI
     Serve(Serve),
     /// Print a shell's completion script
     Completions { shell: Shell },
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Start {
+    /// Show the contract, and start nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Start on the contract that a model proposes without asking
+    #[arg(long, short)]
+    pub yes: bool,
 }
 
 #[derive(Args)]
@@ -147,4 +168,29 @@ pub struct Extension {
     /// More sealed evaluations
     #[arg(long, value_name = "N")]
     pub evaluations: Option<u32>,
+    /// More tokens
+    #[arg(long, value_name = "N")]
+    pub tokens: Option<u64>,
+    /// More US dollars
+    #[arg(long, value_name = "USD")]
+    pub cost: Option<f64>,
+}
+
+impl From<Extension> for Limits {
+    fn from(by: Extension) -> Self {
+        let Extension {
+            steps,
+            seconds,
+            evaluations,
+            tokens,
+            cost,
+        } = by;
+        Self {
+            steps,
+            seconds,
+            evaluations,
+            tokens,
+            cost_usd: cost,
+        }
+    }
 }

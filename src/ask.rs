@@ -8,6 +8,8 @@ use sa_record::{
     CellText, DecimalMark, Goal, HoldoutRequest, InputSource, Limits, Permissions, Study,
 };
 
+use crate::arguments::Start;
+
 #[derive(Args)]
 pub struct Ask {
     /// The question, such as "How does the period depend on the distance?"
@@ -15,9 +17,11 @@ pub struct Ask {
     /// A table: CSV, TSV, whitespace-separated text or a spreadsheet
     #[arg(long, value_name = "PATH")]
     attach: Vec<PathBuf>,
-    /// Show the contract, and start nothing
-    #[arg(long)]
-    pub dry_run: bool,
+    /// Let this profile's language model run the study
+    #[arg(long, value_name = "PROFILE")]
+    model: Option<String>,
+    #[command(flatten)]
+    pub how: Start,
     #[command(flatten)]
     table: TableFlags,
     #[command(flatten)]
@@ -103,12 +107,18 @@ struct SealingFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Budget, providers and permissions")]
 struct LimitFlags {
-    /// The time limit [default: 30]
+    /// The time limit [default: 30; with a model, 4 hours]
     #[arg(long, value_name = "N")]
     max_seconds: Option<f64>,
     /// The most jobs to start [default: 50]
     #[arg(long, value_name = "N")]
     max_steps: Option<u32>,
+    /// The most tokens that a model may use [default: 200000]
+    #[arg(long, value_name = "N")]
+    max_tokens: Option<u64>,
+    /// The most that a model may cost; its prices must be known
+    #[arg(long, value_name = "USD")]
+    max_cost: Option<f64>,
     /// Take a capability from this plugin
     #[arg(long, value_name = "CAPABILITY=PLUGIN", value_parser = pair::<String>)]
     provider: Vec<(String, String)>,
@@ -181,7 +191,9 @@ impl Ask {
             budget: Limits {
                 steps: limits.max_steps,
                 seconds: limits.max_seconds,
-                ..Limits::default()
+                tokens: limits.max_tokens,
+                cost_usd: limits.max_cost,
+                evaluations: None,
             },
             permissions: Permissions {
                 publish_plugins: limits.allow_publishing,
@@ -192,6 +204,7 @@ impl Ask {
             seed: sealing.seed,
             ..Study::default()
         };
+        study.reasoner.profile = self.model;
         for path in self.attach {
             add_input(&mut study, path);
         }

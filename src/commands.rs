@@ -5,11 +5,11 @@ use std::path::Path;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
-use sa_record::{EventView, Intervention, Limits, Overview, Problem, RunSummary, State, Study};
-use sa_runtime::{ActiveRun, DirectoryChoice, Runtime};
+use sa_record::{EventView, Intervention, Overview, Problem, RunSummary, State, Study};
+use sa_runtime::{ActiveRun, DirectoryChoice, Runtime, Setup};
 use serde::Serialize;
 
-use crate::arguments::{Cli, Command, Extension};
+use crate::arguments::{Cli, Command, Start};
 use crate::output::{Exit, Output};
 use crate::{render, watch};
 
@@ -19,7 +19,7 @@ pub struct Session {
 }
 
 pub fn run(cli: Cli, output: Output) -> Result<Exit, Problem> {
-    let open = || {
+    let open = |setup| {
         let choice = DirectoryChoice {
             data: cli.directories.data_dir,
             cache: cli.directories.cache_dir,
@@ -27,13 +27,13 @@ pub fn run(cli: Cli, output: Output) -> Result<Exit, Problem> {
         };
         let directories = choice.resolve()?;
         sa_runtime::log_to_files(&directories);
-        Runtime::open(directories)
+        Runtime::open_with(directories, setup)
     };
     match cli.command {
         Command::Completions { shell } => completions(shell, output),
         Command::Serve(serve) => serve.run(open, output),
         command => Session {
-            runtime: open()?,
+            runtime: open(Setup::default())?,
             output,
         }
         .run(command),
@@ -45,19 +45,19 @@ impl Session {
         let Self { runtime, output } = self;
         match command {
             Command::Ask(ask) => {
-                let dry_run = ask.dry_run;
-                self.study(&ask.into_study(), dry_run)
+                let start = ask.how;
+                self.study(&ask.into_study(), start)
             }
             Command::Run {
                 study,
                 example,
-                dry_run,
+                start,
             } => {
                 let study = match study {
                     Some(path) => sa_runtime::read_study(&path)?,
                     None => runtime.example(&example.unwrap_or_default())?,
                 };
-                self.study(&study, dry_run)
+                self.study(&study, start)
             }
             Command::Examples => output.show(&runtime.examples()?, |it| render::examples(it)),
             Command::List => output.show(&runtime.list()?, |it| render::runs(it)),
@@ -93,38 +93,33 @@ impl Session {
                 runtime.intervene(&run.id, &Intervention::Answer { text: answer })?;
                 self.follow(|| runtime.resume(&run.id))
             }
-            Command::Extend {
-                run,
-                by:
-                    Extension {
-                        steps,
-                        seconds,
-                        evaluations,
-                    },
-            } => {
-                let by = Limits {
-                    steps,
-                    seconds,
-                    evaluations,
-                    ..Limits::default()
-                };
-                self.intervene(&run.id, Intervention::Extend { by })
+            Command::Extend { run, by } => {
+                self.intervene(&run.id, Intervention::Extend { by: by.into() })
             }
+            Command::Plugin { command } => self.plugin(command),
+            Command::Model { command } => self.model(command),
             Command::Serve(_) | Command::Completions { .. } => {
                 Err(Problem::internal("this command opens no session"))
             }
         }
     }
 
-    fn study(&self, study: &Study, dry_run: bool) -> Result<Exit, Problem> {
-        if !dry_run {
-            return self.follow(|| self.runtime.start(study));
+    fn study(&self, asked: &Study, start: Start) -> Result<Exit, Problem> {
+        let runtime = &self.runtime;
+        let may_propose = asked.reasoner.provider.is_model() || asked.reasoner.profile.is_some();
+        let proposed = may_propose
+            .then(|| watch::task(runtime, || runtime.propose(asked)))
+            .transpose()?;
+        let study = proposed.as_ref().unwrap_or(asked);
+        if start.dry_run || study.proposal != asked.proposal {
+            let mut preview = runtime.preview(study)?;
+            preview.problem.take().map_or(Ok(()), Err)?;
+            if start.dry_run {
+                return self.output.show(&preview, render::preview);
+            }
+            watch::confirm(&render::preview(&preview), start.yes)?;
         }
-        let mut preview = self.runtime.preview(study)?;
-        match preview.problem.take() {
-            Some(problem) => Err(problem),
-            None => self.output.show(&preview, render::preview),
-        }
+        self.follow(|| runtime.start(study))
     }
 
     fn follow(&self, start: impl FnOnce() -> Result<ActiveRun, Problem>) -> Result<Exit, Problem> {
@@ -172,8 +167,12 @@ impl Session {
     }
 }
 
-fn is_zip(subject: &Path) -> bool {
-    subject.is_file() || subject.extension().is_some()
+/// Whether an argument that may be an id is meant as a file.
+pub fn is_zip(subject: &Path) -> bool {
+    subject.is_file()
+        || subject
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("zip"))
 }
 
 fn completions(shell: Shell, output: Output) -> Result<Exit, Problem> {

@@ -3,7 +3,9 @@
 mod arguments;
 mod ask;
 mod commands;
+mod model;
 mod output;
+mod plugin;
 mod render;
 mod serve;
 mod storage;

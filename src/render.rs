@@ -257,11 +257,16 @@ fn left_out(overview: &Overview) -> Vec<String> {
 
 fn spending(summary: &RunSummary) -> String {
     let spent = &summary.budget;
-    format!(
-        "{} · {:.2} s",
-        count(spent.steps.used, "step"),
-        spent.seconds.used
-    )
+    let parts = [
+        Some(count(spent.steps.used, "step")),
+        Some(format!("{:.2} s", spent.seconds.used)),
+        spent.tokens.map(|it| count(it.used, "token")),
+        spent
+            .cost_usd
+            .filter(|it| it.used > 0.0)
+            .map(|it| format!("${:.4}", it.used)),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
 pub fn sections(sections: Vec<Section>) -> String {

@@ -3,10 +3,12 @@
 use std::env;
 use std::net::{SocketAddr, ToSocketAddrs};
 
+use std::path::PathBuf;
+
 use clap::Args;
 use sa_api::{Access, Server, Token};
 use sa_record::{Code, Problem};
-use sa_runtime::Runtime;
+use sa_runtime::{Runtime, Setup};
 use serde_json::json;
 
 use crate::output::{Exit, Output};
@@ -19,6 +21,9 @@ pub struct Serve {
     /// 0 takes a free port
     #[arg(long, default_value_t = 8000)]
     port: u16,
+    /// A plugin's folder, whose capabilities studies may then lease; repeat for more
+    #[arg(long, value_name = "DIR")]
+    plugin_dir: Vec<PathBuf>,
     /// The name of a variable that holds the token that callers must send
     #[arg(long, value_name = "NAME")]
     token_env: Option<String>,
@@ -30,7 +35,7 @@ pub struct Serve {
 impl Serve {
     pub fn run(
         self,
-        open: impl FnOnce() -> Result<Runtime, Problem>,
+        open: impl FnOnce(Setup) -> Result<Runtime, Problem>,
         output: Output,
     ) -> Result<Exit, Problem> {
         if self.print_openapi {
@@ -38,7 +43,10 @@ impl Serve {
         }
         let token = self.token_env.as_deref().map(token).transpose()?;
         let address = self.address()?;
-        let runtime = open()?;
+        let runtime = open(Setup {
+            plugin_dirs: self.plugin_dir,
+            ..Setup::default()
+        })?;
         let server = Server::bind(runtime.clone(), address, Access::Browser { token })?;
         let (stop, mut stopped) = tokio::sync::mpsc::unbounded_channel();
         ctrlc::set_handler(move || stop.send(()).unwrap_or_default()).map_err(Problem::internal)?;

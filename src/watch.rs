@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{process, thread};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use sa_record::{Event, Overview, Problem};
+use sa_record::{Code, Event, Overview, Problem};
 use sa_runtime::{ActiveRun, Runtime};
 
 use crate::output::Exit;
@@ -54,6 +54,24 @@ pub fn task<T: Send>(
     done.unwrap_or_else(|_| Err(Problem::internal("a task panicked")))
 }
 
+/// Shows a contract that a model proposed and, on a terminal, asks whether to go on.
+pub fn confirm(contract: &str, already: bool) -> Result<(), Problem> {
+    eprintln!("The model proposes:\n\n{contract}");
+    if already || !io::stdin().is_terminal() {
+        return Ok(());
+    }
+    eprint!("Start? [Y/n] ");
+    let answer = io::stdin().lines().next().and_then(Result::ok);
+    match answer.map(|it| it.trim().to_lowercase()).as_deref() {
+        Some("" | "y" | "yes") => Ok(()),
+        _ => Err(Problem::new(
+            Code::Refused,
+            "Nothing was started.",
+            "A study file lets you set the terms yourself.",
+        )),
+    }
+}
+
 fn spinner(message: &'static str) -> Result<ProgressBar, Problem> {
     let style = ProgressStyle::with_template("{spinner:.blue} {wide_msg}");
     let spinner = ProgressBar::new_spinner().with_message(message);
@@ -94,7 +112,10 @@ fn narrate(runtime: &Runtime, run: &ActiveRun, spinner: &ProgressBar) {
         seen = overview.summary.seq;
         spinner.set_message(render::activity(&overview));
         if at_rest {
-            return narrated.then(|| spinner.println(" ")).unwrap_or_default();
+            if narrated {
+                spinner.println(" ");
+            }
+            return;
         }
         thread::sleep(TICK);
     }
@@ -105,6 +126,6 @@ fn is_news(event: &Event) -> bool {
     use Event::*;
     !matches!(
         event,
-        JobStarted { .. } | JobSucceeded { .. } | Judged { .. } | Ended { .. }
+        ModelCalled { .. } | JobStarted { .. } | JobSucceeded { .. } | Judged { .. } | Ended { .. }
     )
 }

@@ -1,18 +1,20 @@
 //! Starting, resuming and steering runs, whichever process holds them.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use sa_record::{
-    APP_VERSION, Action, Code, Event, Intervention, Overview, Phase, Problem, RunId, RunState,
-    State, Study,
+    APP_VERSION, Action, Code, Contract, Event, Intervention, Overview, Phase, Problem, RunId,
+    RunState, State, Study,
 };
 use sa_store::{RunFolder, RunWriter};
 
+use crate::Runtime;
 use crate::execution::{Driver, Signals};
+use crate::registry::Registry;
 use crate::runtime::lock;
-use crate::{Runtime, reasoner};
 
 const MAX_NOTE_BYTES: usize = 64 << 10;
 /// How long to wait for a run's writer to act on a request.
@@ -45,9 +47,9 @@ impl Runtime {
     /// Freezes a contract for the study and starts the run.
     pub fn start(&self, study: &Study) -> Result<ActiveRun, Problem> {
         let _in_place = self.stay_in_place()?;
-        let writer = self.draft(study)?.freeze(&self.store)?;
+        let (writer, registry) = self.freeze(self.draft(study)?)?;
         tracing::info!(run = %writer.state().id, "started");
-        self.drive(writer)
+        self.drive(writer, registry)
     }
 
     /// Goes on with a paused run, or recovers an interrupted one.
@@ -62,9 +64,7 @@ impl Runtime {
             return Err(refusal(state.id, state.state(false), "resumed"));
         }
         folder.check_all(&state.artifacts)?;
-        for lease in &state.contract.capabilities {
-            self.registry.leased(lease)?;
-        }
+        let registry = self.registry_of(&state.contract)?;
         // A pause that the last writer never got to is spent by this resumption.
         writer.take_requests()?;
         mark_unfinished(&mut writer)?;
@@ -72,7 +72,7 @@ impl Runtime {
         writer.append(Event::Resumed { app_version })?;
         writer.sync()?;
         tracing::info!(run = %folder.id(), "resumed");
-        self.drive(writer)
+        self.drive(writer, registry)
     }
 
     /// Adds a person's record to a run. Returns once it is recorded, and for a pause or a
@@ -156,16 +156,29 @@ impl Runtime {
         let state = writer.state();
         if state.cancel_requested || (state.pause_requested && state.phase == Phase::Active) {
             mark_unfinished(&mut writer)?;
-            return self.drive(writer)?.wait().map(drop);
+            // Stopping needs no provider, so a run can be cancelled even if its plugin is gone.
+            return self.drive(writer, Registry::default())?.wait().map(drop);
         }
         writer.close().map(drop)
     }
 
-    fn drive(&self, writer: RunWriter) -> Result<ActiveRun, Problem> {
+    /// The providers that a contract names, or why one of them is no longer to be had.
+    pub(crate) fn registry_of(&self, contract: &Contract) -> Result<Registry, Problem> {
+        let folders = contract
+            .capabilities
+            .iter()
+            .filter_map(|it| it.directory.as_deref());
+        let registry =
+            Registry::clone(&self.resident).with_plugins(&self.plugins, folders.map(Path::new))?;
+        let mut leases = contract.capabilities.iter();
+        leases.try_for_each(|lease| registry.leased(lease).map(drop))?;
+        Ok(registry)
+    }
+
+    fn drive(&self, writer: RunWriter, registry: Registry) -> Result<ActiveRun, Problem> {
         let id = writer.state().id;
         let signals = Arc::new(Signals::default());
-        let reasoner = reasoner::for_contract(&writer.state().contract);
-        let driver = Driver::new(self.clone(), writer, reasoner, signals.clone());
+        let driver = Driver::new(self.clone(), writer, registry, signals.clone());
         lock(&self.unrecorded).remove(&id);
         lock(&self.driving).insert(id, signals.clone());
         let runtime = self.clone();
@@ -222,7 +235,7 @@ fn check_intervention(intervention: &Intervention) -> Result<(Action, &'static s
         {
             invalid(
                 "An extension needs amounts above zero.",
-                "Give steps, seconds or evaluations.",
+                "Give steps, seconds, evaluations, tokens or cost.",
             )
         }
         Intervention::Pause => Ok((Action::Pause, "paused")),

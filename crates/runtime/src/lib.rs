@@ -1,11 +1,15 @@
 //! Runtime Core: every rule of a study, behind one handle that the CLI, the API and the shell share.
 
 mod control;
+mod credentials;
 mod examples;
 mod execution;
 mod export;
 mod leasing;
+mod library;
 mod logging;
+mod plugins;
+mod profiles;
 mod reading;
 mod reasoner;
 mod registry;
@@ -16,11 +20,14 @@ mod tasks;
 mod verification;
 
 pub use control::ActiveRun;
+pub use credentials::{Keeping, Keychain};
 pub use examples::Example;
 pub use leasing::Preview;
 pub use logging::log_to_files;
+pub use profiles::ModelProfile;
 pub use reading::EventPage;
 pub use runtime::{Runtime, Setup};
+pub use sa_plugins::{Packed, PluginDetail, PluginState, PluginSummary, new_plugin, pack};
 pub use sa_store::{
     Attachment, BackupFile, Directories, DirectoryChoice, MAX_ATTACHMENT_BYTES, Moved, Restored,
     Usage,

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
 use sa_record::{
-    Activity, Artifact, Clearance, Code, Contract, Digest, EventView, Job, JobId, Lineage,
-    Overview, Problem, RunId, RunState, RunSummary, State, names, suggest,
+    Activity, Artifact, Clearance, Code, Contract, Digest, EventView, Exchange, Job, JobId,
+    Lineage, Overview, Problem, RunId, RunState, RunSummary, State, names, suggest,
 };
 use sa_store::{Replay, RunFolder};
 use serde::Serialize;
@@ -98,6 +98,11 @@ impl Runtime {
     /// What a job printed, up to 1 MiB.
     pub fn job_log(&self, run: &str, job: JobId) -> Result<String, Problem> {
         self.store.find_run(run)?.job_log(job)
+    }
+
+    /// Every request to a model, with the artifacts that hold what was sent and what came back.
+    pub fn exchanges(&self, run: &str) -> Result<Vec<Exchange>, Problem> {
+        self.with_state(run, |state| state.exchanges.clone())
     }
 
     pub fn lineage(&self, run: &str) -> Result<Lineage, Problem> {

@@ -5,10 +5,13 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 
-use sa_record::{Code, Problem, Provider, ProviderInfo, RunId};
-use sa_store::{Attachment, Directories, Disk, OsDisk, Store};
+use sa_plugins::{Plugins, Standing};
+use sa_record::{Code, Problem, Provider, RunId};
+use sa_store::{Attachment, Directories, Disk, OrProblem, OsDisk, Store};
 
+use crate::credentials::{Credentials, Keychain};
 use crate::execution::Signals;
+use crate::plugins::{bundled_uv, checkout_roots};
 use crate::reading::Replays;
 use crate::registry::Registry;
 use crate::tasks::Tasks;
@@ -17,7 +20,11 @@ use crate::tasks::Tasks;
 #[derive(Clone)]
 pub struct Runtime {
     pub(crate) store: Arc<Store>,
-    pub(crate) registry: Arc<Registry>,
+    /// The providers that live in this process.
+    pub(crate) resident: Arc<Registry>,
+    pub(crate) plugins: Plugins,
+    pub(crate) plugin_dirs: Arc<[PathBuf]>,
+    pub(crate) credentials: Arc<Credentials>,
     pub(crate) replays: Arc<Replays>,
     /// The runs that this process is driving.
     pub(crate) driving: Arc<Mutex<HashMap<RunId, Arc<Signals>>>>,
@@ -35,6 +42,7 @@ pub struct Setup {
     pub providers: Vec<Provider>,
     /// Plugin folders whose capabilities every study may lease, with nothing installed.
     pub plugin_dirs: Vec<PathBuf>,
+    pub keychain: Option<Arc<dyn Keychain>>,
 }
 
 impl Default for Setup {
@@ -43,6 +51,7 @@ impl Default for Setup {
             disk: Arc::new(OsDisk),
             providers: Vec::new(),
             plugin_dirs: Vec::new(),
+            keychain: None,
         }
     }
 }
@@ -53,13 +62,37 @@ impl Runtime {
     }
 
     pub fn open_with(directories: Directories, setup: Setup) -> Result<Self, Problem> {
-        let Setup {
-            disk, providers, ..
-        } = setup;
-        let providers = sa_science::built_ins().into_iter().chain(providers);
+        let store = Arc::new(Store::open(directories, setup.disk)?);
+        let built_ins = sa_science::built_ins();
+        let plugins = Plugins::new(
+            store.clone(),
+            sa_plugins::Setup {
+                built_ins: built_ins.iter().map(|it| it.info.clone()).collect(),
+                bundled_uv: bundled_uv(),
+                roots: checkout_roots(),
+            },
+        );
+        let mut resident = Registry::default();
+        for provider in built_ins.into_iter().chain(setup.providers) {
+            resident.add(provider, Standing::Enabled, None);
+        }
+        let checked = |folder: &PathBuf| {
+            plugins.load_directory(folder)?;
+            folder.canonicalize().or_cannot("read", folder)
+        };
         Ok(Self {
-            store: Arc::new(Store::open(directories, disk)?),
-            registry: Arc::new(Registry::new(providers)),
+            plugin_dirs: setup
+                .plugin_dirs
+                .iter()
+                .map(checked)
+                .collect::<Result<_, _>>()?,
+            credentials: Arc::new(Credentials {
+                keychain: setup.keychain,
+                held: Mutex::default(),
+            }),
+            resident: Arc::new(resident),
+            store,
+            plugins,
             replays: Arc::default(),
             driving: Arc::default(),
             unrecorded: Arc::default(),
@@ -70,11 +103,6 @@ impl Runtime {
 
     pub fn directories(&self) -> Directories {
         self.store.directories()
-    }
-
-    /// Everything that a new run may lease.
-    pub fn capabilities(&self) -> Vec<ProviderInfo> {
-        self.registry.all().map(|it| it.info().clone()).collect()
     }
 
     /// Keeps an upload for a study to name as an input.

@@ -115,6 +115,7 @@ impl Runtime {
             Problem::new(Code::Refused, "The data directory is in use.", hint)
         })?;
         self.require_no_active_run("move the data directory")?;
+        self.plugins.stop_workers();
         self.store
             .move_to(to, remove_old, &self.tasks.begin(SUBJECT))
     }
@@ -124,6 +125,7 @@ impl Runtime {
         self.task(SUBJECT, |_| {
             let _settled = self.store.lock_changes()?;
             self.require_no_active_run("clear the cache")?;
+            self.plugins.stop_workers();
             self.store.clear_cache()
         })
     }

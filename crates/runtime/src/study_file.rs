@@ -2,11 +2,9 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use sa_record::{Code, Problem, Study, suggest};
-use serde::de::DeserializeOwned;
-use serde_saphyr::{Error, RenderOptions, SnippetMode, UserMessageFormatter};
+use sa_record::{Code, Problem, Study};
 
 const MAX_STUDY_BYTES: u64 = 16 << 20;
 
@@ -30,60 +28,29 @@ pub fn read_study(path: &Path) -> Result<Study, Problem> {
     for input in study.inputs.values_mut() {
         input.path = input.path.take().map(|path| folder.join(path));
     }
+    for path in &mut study.permissions.read_paths {
+        *path = folder.join(&path).display().to_string();
+    }
+    for entry in &mut study.plugins {
+        *entry = plugin_folder(entry, folder).unwrap_or_else(|| entry.clone());
+    }
     Ok(study)
 }
 
 pub(crate) fn parse_study(name: &str, bytes: &[u8]) -> Result<Study, Problem> {
-    let study: Option<Study> = parse_yaml(name, bytes)?;
+    let study: Option<Study> = sa_plugins::parse_yaml(name, bytes, Code::InvalidStudy)?;
     Ok(study.unwrap_or_default())
 }
 
-fn parse_yaml<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T, Problem> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed {
-        let message = format!("{name} is not UTF-8 text.");
-        return Err(Problem::new(
-            Code::InvalidStudy,
-            message,
-            "Save it as UTF-8.",
-        ));
-    }
-    let options = serde_saphyr::options! {
-        // `y` and `n` are columns, not booleans.
-        strict_booleans: true,
-        coerce_quoted_scalars: true,
-        with_snippet: false,
-        budget: serde_saphyr::budget! { max_events: 4_000_000, max_nodes: 4_000_000 },
+/// An entry of `plugins` that names a folder, beside the file or from the working directory.
+fn plugin_folder(entry: &str, beside: &Path) -> Option<String> {
+    let has_manifest = |folder: &PathBuf| {
+        let is_path = entry.contains(['/', '\\']) || entry.starts_with('.');
+        let manifests = ["plugin.yaml", "plugin.yml", "plugin.json"];
+        (is_path && folder.is_dir()) || manifests.iter().any(|it| folder.join(it).is_file())
     };
-    serde_saphyr::from_str_with_options(&text, options).map_err(|error| explain(name, &error))
-}
-
-fn explain(name: &str, error: &Error) -> Problem {
-    let place = error.location().map_or_else(String::new, |at| {
-        format!(", line {}, column {}", at.line(), at.column())
-    });
-    let (message, hint) = match error.original_error() {
-        Error::SerdeUnknownField {
-            field, expected, ..
-        } => (
-            format!("{name}{place}: unknown key `{field}`."),
-            suggest(field, expected.iter().copied()),
-        ),
-        Error::SerdeUnknownVariant {
-            variant, expected, ..
-        } => (
-            format!("{name}{place}: unknown value `{variant}`."),
-            suggest(variant, expected.iter().copied()),
-        ),
-        _ => {
-            let mut options = RenderOptions::new(&UserMessageFormatter);
-            options.snippets = SnippetMode::Off;
-            (
-                format!("{name}: {}.", error.render_with_options(options)),
-                "Indent with spaces, write lists as [a, b], and quote text that holds `: ` or ` #`."
-                    .to_owned(),
-            )
-        }
-    };
-    Problem::new(Code::InvalidStudy, message, hint)
+    let found = [beside.join(entry), entry.into()]
+        .into_iter()
+        .find(has_manifest)?;
+    Some(found.canonicalize().ok()?.display().to_string())
 }

@@ -1,13 +1,15 @@
 //! Where research, regenerable files and settings live.
 
+use std::env;
 use std::path::{self, PathBuf};
-use std::{env, fs, io};
 
 use directories::{ProjectDirs, UserDirs};
 use sa_record::{Code, Problem};
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{OrProblem, if_present};
+use crate::disk::OrProblem;
+
+const LOCATION_FILE: &str = "storage.json";
 
 /// All three are absolute.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,18 +79,12 @@ impl Directories {
     }
 
     pub(crate) fn location_file(&self) -> PathBuf {
-        self.config.join("storage.json")
+        self.config.join(LOCATION_FILE)
     }
 
     /// Where a move last put the data, if one did.
     pub(crate) fn configured_data(&self) -> Result<Option<PathBuf>, Problem> {
-        let path = self.location_file();
-        let bytes = if_present(fs::read(&path)).or_cannot("read", &path)?;
-        let location = bytes
-            .map(|bytes| serde_json::from_slice(&bytes))
-            .transpose();
-        let location: Option<Location> =
-            location.map_err(io::Error::from).or_cannot("read", &path)?;
+        let location: Option<Location> = self.settings(LOCATION_FILE)?;
         Ok(location.map(|it| it.data_dir))
     }
 

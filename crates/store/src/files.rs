@@ -143,6 +143,7 @@ fn is_transient(relative: &Path) -> bool {
     match parts[..] {
         [".lock" | ".changes.lock" | ".storage.lock" | ".scratch" | ".partial"] => true,
         ["runs", _, "workspace"] | ["runs", _, "state", "lock"] => true,
+        ["plugins", name] | ["plugins", _, name] if name.starts_with('.') => true,
         [.., name] => name.starts_with('.') && name.ends_with(".tmp"),
         [] => false,
     }

@@ -17,6 +17,7 @@ mod relocation;
 mod replay;
 mod restore;
 mod run_folder;
+mod settings;
 mod store;
 mod summaries;
 mod writer;

@@ -58,9 +58,12 @@ impl Store {
     }
 
     fn put_in_place(&self, backup: &Backup, scratch: &Path) -> Result<Restored, Problem> {
-        let mut outcome = Restored::default();
         // Plugins first, since unfinished runs need theirs.
-        outcome.plugins = self.restore_plugins(&scratch.join("plugins"))?;
+        let plugins = self.restore_plugins(&scratch.join("plugins"))?;
+        let mut outcome = Restored {
+            plugins,
+            ..Restored::default()
+        };
         for folder in ["artifacts", "models"] {
             self.add_missing(&scratch.join(folder), &self.data().join(folder))?;
         }

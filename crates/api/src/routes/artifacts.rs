@@ -52,7 +52,7 @@ fn media_type(artifact: &Artifact) -> &'static str {
         kinds::PLOT if artifact.name.ends_with(".svg") => "image/svg+xml",
         kinds::REPORT if artifact.name.ends_with(".html") => "text/html; charset=utf-8",
         kinds::REPORT => "text/markdown; charset=utf-8",
-        kinds::SOURCE => "text/plain; charset=utf-8",
+        kinds::SOURCE | kinds::TEXT | kinds::EXCHANGE => "text/plain; charset=utf-8",
         _ => "application/octet-stream",
     }
 }

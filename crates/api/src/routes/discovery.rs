@@ -54,7 +54,7 @@ async fn openapi() -> impl IntoResponse {
 /// Everything that a new run may lease, once for each provider.
 #[utoipa::path(get, path = "/capabilities", responses((status = OK, body = [ProviderInfo])))]
 async fn capabilities(State(runtime): State<Runtime>) -> Reply<Vec<ProviderInfo>> {
-    reply(move || Ok(runtime.capabilities())).await
+    reply(move || runtime.capabilities()).await
 }
 
 /// The progress of the long requests under way: installations, backups, restores and moves.

@@ -4,6 +4,8 @@ mod artifacts;
 mod control;
 mod discovery;
 mod events;
+mod models;
+mod plugins;
 mod runs;
 mod storage;
 mod studies;
@@ -53,7 +55,9 @@ fn routes() -> OpenApiRouter<Runtime> {
         .merge(events::routes())
         .merge(artifacts::routes())
         .merge(control::routes())
-        .merge(storage::routes());
+        .merge(storage::routes())
+        .merge(plugins::routes())
+        .merge(models::routes());
     OpenApiRouter::with_openapi(Document::openapi()).nest(PREFIX, routes)
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::extract::{Path, State};
-use sa_record::{Contract, Job, Lineage, Overview, RunSummary};
+use sa_record::{Contract, Exchange, Job, Lineage, Overview, RunSummary};
 use sa_runtime::Runtime;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -48,6 +48,7 @@ pub(super) fn routes() -> OpenApiRouter<Runtime> {
         .routes(routes!(jobs))
         .routes(routes!(job_log))
         .routes(routes!(lineage))
+        .routes(routes!(exchanges))
 }
 
 /// Every run, newest first.
@@ -108,4 +109,11 @@ async fn job_log(
     responses((status = OK, body = Lineage)))]
 async fn lineage(State(runtime): State<Runtime>, Path(run): Path<Run>) -> Reply<Lineage> {
     reply(move || runtime.lineage(&run.id)).await
+}
+
+/// Every request to the run's model, with the artifacts that hold what was sent and what came back.
+#[utoipa::path(get, path = "/runs/{id}/exchanges", params(Run),
+    responses((status = OK, body = [Exchange])))]
+async fn exchanges(State(runtime): State<Runtime>, Path(run): Path<Run>) -> Reply<Vec<Exchange>> {
+    reply(move || runtime.exchanges(&run.id)).await
 }

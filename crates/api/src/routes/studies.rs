@@ -1,25 +1,20 @@
 //! Making a study: attaching files, previewing the contract, starting the run.
 
-use std::io;
-
 use axum::Json;
 use axum::extract::{Path, State};
-use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
-use axum::http::{HeaderMap, StatusCode};
-use futures_util::TryStreamExt;
+use axum::http::StatusCode;
 use sa_record::{Code, Digest, Problem, RunSummary, Study};
 use sa_runtime::{Attachment, Example, MAX_ATTACHMENT_BYTES, Preview, Runtime};
 use serde::{Deserialize, Serialize};
-use tokio_util::io::{StreamReader, SyncIoBridge};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use crate::extract::{Body, Query};
+use crate::extract::{Body, Query, Upload};
 use crate::reply::{Failure, Reply, reply};
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Upload {
+struct FileName {
     /// The file's name. Its ending says how to read it.
     name: String,
 }
@@ -37,31 +32,24 @@ pub(super) fn routes() -> OpenApiRouter<Runtime> {
     OpenApiRouter::new()
         .routes(routes!(attach))
         .routes(routes!(preview))
+        .routes(routes!(propose))
         .routes(routes!(start))
         .routes(routes!(examples))
         .routes(routes!(example))
 }
 
 /// Uploads a file, as the request's whole body. It is kept for a week.
-#[utoipa::path(post, path = "/attachments", params(Upload),
+#[utoipa::path(post, path = "/attachments", params(FileName),
     request_body(content = String, content_type = "application/octet-stream"),
     responses((status = OK, body = Attached)))]
 async fn attach(
     State(runtime): State<Runtime>,
-    Query(Upload { name }): Query<Upload>,
-    headers: HeaderMap,
-    body: axum::body::Body,
+    Query(FileName { name }): Query<FileName>,
+    Upload { mut content, size }: Upload,
 ) -> Reply<Attached> {
-    let header = |name| headers.get(name).and_then(|it| it.to_str().ok());
-    if header(CONTENT_TYPE).is_some_and(|it| it.starts_with("multipart/")) {
-        let hint = "Send the file as the whole body: curl --data-binary @FILE.";
-        return Err(Problem::new(Code::InvalidInput, "The upload is a form.", hint).into());
-    }
-    if header(CONTENT_LENGTH).and_then(|it| it.parse().ok()) > Some(MAX_ATTACHMENT_BYTES) {
+    if size > Some(MAX_ATTACHMENT_BYTES) {
         return Err(Attachment::too_large(&name).into());
     }
-    let stream = body.into_data_stream().map_err(io::Error::other);
-    let mut content = SyncIoBridge::new(StreamReader::new(stream));
     reply(move || {
         let Attachment { id, name, blob } = runtime.attach(&name, &mut content)?;
         let (sha256, size) = (blob.sha256, blob.size);
@@ -80,6 +68,14 @@ async fn attach(
     responses((status = OK, body = Preview)))]
 async fn preview(State(runtime): State<Runtime>, Body(study): Body<Study>) -> Reply<Preview> {
     reply(move || runtime.preview(uploaded(&study)?)).await
+}
+
+/// Has the study's model propose its capabilities and criteria, where the preview's `can_propose`
+/// says so. Gives the study with them filled in, to be previewed and started.
+#[utoipa::path(post, path = "/contracts/propose", request_body = Study,
+    responses((status = OK, body = Study)))]
+async fn propose(State(runtime): State<Runtime>, Body(study): Body<Study>) -> Reply<Study> {
+    reply(move || runtime.propose(uploaded(&study)?)).await
 }
 
 /// Freezes the contract and starts the run.
@@ -106,14 +102,25 @@ async fn example(State(runtime): State<Runtime>, Path(id): Path<String>) -> Repl
     reply(move || runtime.example(&id)).await
 }
 
-/// A caller may have no right to this machine's files, so inputs must be uploads.
+/// A caller may have no right to this machine's files, so inputs must be uploads, and plugins ids.
 fn uploaded(study: &Study) -> Result<&Study, Problem> {
-    match study.inputs.iter().find(|(_, input)| input.path.is_some()) {
+    let refuse = |what: String, hint| {
+        let message = format!("{what} is a path, and the API reads no paths.");
+        Err(Problem::new(Code::InvalidInput, message, hint))
+    };
+    if let Some((name, _)) = study.inputs.iter().find(|(_, input)| input.path.is_some()) {
+        let hint = "Upload the file to /attachments, and give {\"attachment\": ID}.";
+        return refuse(format!("The input `{name}`"), hint);
+    }
+    match study
+        .plugins
+        .iter()
+        .find(|it| std::path::Path::new(it).is_absolute())
+    {
+        Some(path) => refuse(
+            format!("The plugin `{path}`"),
+            "Give it to `serve --plugin-dir`, and name it by its id.",
+        ),
         None => Ok(study),
-        Some((name, _)) => Err(Problem::new(
-            Code::InvalidInput,
-            format!("The input `{name}` is a path, and the API reads no paths."),
-            "Upload the file to /attachments, and give {\"attachment\": ID}.",
-        )),
     }
 }

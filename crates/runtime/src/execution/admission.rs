@@ -55,7 +55,12 @@ pub(super) fn reserved_seconds(run: &RunState) -> f64 {
     let table = run.contract.table.as_ref();
     // Cross-validation repeats the whole search for each fold.
     let repeats = table.is_some_and(|table| table.is_cross_validated());
-    run.spending.seconds.limit * if repeats { 0.8 } else { 0.1 }
+    let limit = run.spending.seconds.limit;
+    if repeats {
+        limit * 0.8
+    } else {
+        (limit * 0.1).min(60.0)
+    }
 }
 
 /// The seconds that research may take in all.
@@ -110,6 +115,22 @@ fn grant(
 ) -> Result<BTreeMap<String, Artifact>, Problem> {
     let invalid = |message, hint| Problem::new(Code::InvalidInput, message, hint);
     let (capability, declared) = (&spec.name, &spec.artifact_inputs);
+    if declared.contains_key("*") {
+        return call
+            .artifacts
+            .iter()
+            .map(|(name, wanted)| {
+                let plain = name
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || " ._-".contains(c));
+                if !plain || name.is_empty() || name.starts_with('.') {
+                    let hint = "Use letters, digits, dots, dashes and underscores.".to_owned();
+                    return Err(invalid(format!("`{name}` is not a plain file name."), hint));
+                }
+                Ok((name.clone(), find(run, wanted, clearance)?.clone()))
+            })
+            .collect();
+    }
     if let Some(input) = call.artifacts.keys().find(|it| !declared.contains_key(*it)) {
         let message = format!("`{capability}` has no artifact input `{input}`.");
         return Err(invalid(

@@ -1,23 +1,23 @@
 //! The run loop. What it does next follows from the record alone, so recovery is just running it.
 
 use std::num::NonZero;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
 use sa_record::{
-    ArtifactId, Clearance, Code, Ending, Event, JobHandle, JobId, JobState, Problem, RunState,
-    kinds, names,
+    ArtifactId, Clearance, Code, Ending, Event, JobHandle, JobId, Phase, Problem, RunState, names,
 };
 use sa_store::RunWriter;
 
 use super::admission::{admit, research_seconds, reserved_seconds};
+use super::deciding::exhaustion;
 use super::job::{Job, Outcome};
 use super::sealed::Trial;
 use super::{Signals, closing};
 use crate::Runtime;
-use crate::reasoner::{Choice, Reasoner, evaluation_calls};
+use crate::registry::Registry;
 
 /// How often the inbox is read.
 const POLL: Duration = Duration::from_millis(50);
@@ -28,27 +28,27 @@ static CORES: LazyLock<usize> =
 type Finished = (JobId, Clearance, Outcome);
 
 pub(crate) struct Driver {
-    runtime: Runtime,
-    writer: RunWriter,
-    reasoner: Box<dyn Reasoner>,
-    signals: Arc<Signals>,
+    pub(super) runtime: Runtime,
+    pub(super) writer: RunWriter,
+    pub(super) registry: Registry,
+    pub(super) signals: Arc<Signals>,
     finished: (Sender<Finished>, Receiver<Finished>),
     polled: Instant,
     /// Something outside the study, such as a full disk, that the run must pause for.
-    obstacle: Option<Problem>,
+    pub(super) obstacle: Option<Problem>,
 }
 
 impl Driver {
     pub fn new(
         runtime: Runtime,
         writer: RunWriter,
-        reasoner: Box<dyn Reasoner>,
+        registry: Registry,
         signals: Arc<Signals>,
     ) -> Self {
         Self {
             runtime,
             writer,
-            reasoner,
+            registry,
             signals,
             finished: mpsc::channel(),
             polled: Instant::now(),
@@ -64,20 +64,40 @@ impl Driver {
         self.writer.close()
     }
 
+    /// Does slow work on another thread, and meanwhile records people's requests.
+    pub(super) fn attend<T: Send>(
+        &mut self,
+        work: impl FnOnce(&Signals) -> T + Send,
+    ) -> Result<T, Problem> {
+        self.writer.sync()?;
+        let (signals, (done, result)) = (self.signals.clone(), mpsc::channel());
+        let attended = thread::scope(|scope| {
+            let signals = &*signals;
+            scope.spawn(move || done.send(work(signals)).map_err(drop));
+            loop {
+                match result.recv_timeout(POLL) {
+                    Ok(result) => return Ok(result),
+                    Err(RecvTimeoutError::Timeout) => {
+                        self.listen().inspect_err(|_| signals.interrupt())?
+                    }
+                    Err(RecvTimeoutError::Disconnected) => {
+                        return Err(Problem::internal("a thread panicked"));
+                    }
+                };
+            }
+        });
+        self.signals.forget(None);
+        attended
+    }
+
     fn work(&mut self) -> Result<(), Problem> {
+        if let Some(problem) = self.prepare()? {
+            return self.close(Ending::Error(problem));
+        }
         loop {
-            if self.polled.elapsed() >= POLL {
-                self.writer.take_requests()?;
-                self.polled = Instant::now();
-            }
+            let halting = self.listen()?;
             let run = self.writer.state();
-            self.signals
-                .set_seconds_left(research_seconds(run) - self.writer.elapsed());
-            let halting = run.cancel_requested || run.pause_requested || self.obstacle.is_some();
             let may_start = !halting && !run.due.is_empty() && exhaustion(run, 1).is_none();
-            if halting {
-                self.signals.interrupt();
-            }
             if may_start && run.running.len() < *CORES {
                 self.start_next()?;
             } else if !run.running.is_empty() {
@@ -87,40 +107,63 @@ impl Driver {
             } else if halting {
                 let cause = self.obstacle.take();
                 return self.writer.append(Event::Paused { cause });
-            } else {
-                match self.choose() {
-                    Choice::Call { reason, calls } => {
-                        self.writer.append(Event::Decided { reason, calls })?
-                    }
-                    Choice::Ask(question) => return self.writer.append(Event::Asked { question }),
-                    Choice::Finish(ending) => return self.close(ending),
-                }
+            } else if run.phase != Phase::Active {
+                return Ok(());
+            } else if let Some(ending) = self.decide()? {
+                return self.close(ending);
             }
         }
     }
 
-    /// The Reasoner's choice, except that the Runtime ends a run whose budget is spent, and lets
-    /// none end with its newest result unscored.
-    fn choose(&mut self) -> Choice {
-        let run = self.writer.state();
-        // The decision that ran out may have been followed by the Runtime's own last one.
-        let choice = match exhaustion(run, 2) {
-            Some(problem) => Choice::Finish(Ending::OutOfBudget(problem.clone())),
-            None => self.reasoner.decide(run),
-        };
-        match choice {
-            Choice::Finish(Ending::Finished | Ending::OutOfBudget(_)) if awaits_scoring(run) => {
-                Choice::Call {
-                    reason: "Score the newest formula before the run ends.".to_owned(),
-                    calls: evaluation_calls(&run.contract),
-                }
-            }
-            choice => choice,
+    /// Records people's requests, passes them on to what is running, and says whether to halt.
+    fn listen(&mut self) -> Result<bool, Problem> {
+        if self.polled.elapsed() >= POLL {
+            self.writer.take_requests()?;
+            self.polled = Instant::now();
         }
+        let run = self.writer.state();
+        self.signals
+            .set_seconds_left(research_seconds(run) - self.writer.elapsed());
+        let halting = run.cancel_requested || run.pause_requested || self.obstacle.is_some();
+        if halting {
+            self.signals.interrupt();
+        }
+        Ok(halting)
+    }
+
+    /// Lets the leased plugins get ready, at no cost to the run. Gives why one could not.
+    fn prepare(&mut self) -> Result<Option<Problem>, Problem> {
+        let halting = self.listen()?;
+        let run = self.writer.state();
+        let packaged = run
+            .contract
+            .capabilities
+            .iter()
+            .filter(|it| it.package_sha256.is_some());
+        let offers: Vec<_> = packaged
+            .filter_map(|lease| self.registry.leased(lease).ok().cloned())
+            .collect();
+        if halting || offers.is_empty() || run.verdict.is_some() {
+            return Ok(None);
+        }
+        self.writer.set_charging(false);
+        let prepared = self.attend(|signals| {
+            offers
+                .iter()
+                .try_for_each(|it| it.capability().prepare(signals))
+        })?;
+        self.writer.set_charging(true);
+        Ok(match prepared {
+            Err(problem) if problem.code == Code::Storage => {
+                self.obstacle = Some(problem);
+                None
+            }
+            prepared => prepared.err().filter(|_| !self.signals.is_interrupted()),
+        })
     }
 
     fn start_next(&mut self) -> Result<(), Problem> {
-        let (run, registry) = (self.writer.state(), &self.runtime.registry);
+        let (run, registry) = (self.writer.state(), &self.registry);
         let Some(&call) = run.due.first() else {
             return Ok(());
         };
@@ -131,6 +174,7 @@ impl Driver {
         let evaluates = admitted.clearance != Clearance::PUBLIC;
         let job = Job {
             id: run.next_job(),
+            runtime: self.runtime.clone(),
             folder: self.writer.folder().clone(),
             contract: run.contract.clone(),
             inputs: run.due_call(call).inputs.clone(),
@@ -209,26 +253,4 @@ impl Driver {
     fn close(&mut self, ending: Ending) -> Result<(), Problem> {
         closing::close(&self.runtime, &mut self.writer, ending)
     }
-}
-
-/// What ran out, in the latest few decisions.
-fn exhaustion(run: &RunState, latest: usize) -> Option<&Problem> {
-    let decisions = run.decisions.iter().rev().take(latest);
-    let mut problems = decisions.flat_map(|decision| &decision.problems);
-    problems.find(|problem| problem.code == Code::BudgetExhausted)
-}
-
-fn awaits_scoring(run: &RunState) -> bool {
-    let contract = &run.contract;
-    let Some(newest) = run.newest(kinds::FORMULA) else {
-        return false;
-    };
-    let mut last_calls = run.decisions.last().into_iter().flat_map(|it| &it.calls);
-    let just_tried = last_calls.any(|call| contract.is_evaluator(&call.capability));
-    let scored = run.jobs.iter().any(|job| {
-        job.state != JobState::Interrupted
-            && contract.is_evaluator(&job.capability)
-            && job.artifact_inputs.get(names::CANDIDATE) == Some(&newest.id)
-    });
-    !(just_tried || scored || evaluation_calls(contract).is_empty())
 }

@@ -9,14 +9,15 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use sa_record::{
-    Activity, Alternative, Artifact, ArtifactId, Clearance, Code, Contract, Fields, JobContext,
-    JobId, JobOutput, Problem, RunState, Stop, Workspace, kinds, names,
+    Activity, Alternative, Artifact, ArtifactId, Clearance, Code, Contract, Document, Fields,
+    JobContext, JobId, JobOutput, Problem, RunState, Stop, Workspace, kinds, names,
 };
 use sa_store::{Blob, JobFiles, OrProblem, RunFolder};
 
 use super::Signals;
 use super::admission::{Admitted, out_of_time};
 use super::sealed::Trial;
+use crate::Runtime;
 use crate::runtime::lock;
 
 /// Outputs up to this size live in the job's event; larger ones become an artifact.
@@ -25,6 +26,7 @@ const OUTPUTS_FILE: &str = "outputs.json";
 
 pub(super) struct Job {
     pub id: JobId,
+    pub runtime: Runtime,
     pub folder: RunFolder,
     pub contract: Arc<Contract>,
     pub inputs: Fields,
@@ -254,6 +256,10 @@ impl JobContext for Context<'_> {
 
     fn record(&self) -> Result<RunState, Problem> {
         Ok(self.job.folder.replay()?.state)
+    }
+
+    fn library(&self) -> Result<Vec<Document>, Problem> {
+        self.job.runtime.library(&self.job.folder)
     }
 
     fn workspace(&self) -> Option<&dyn Workspace> {

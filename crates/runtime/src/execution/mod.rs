@@ -2,6 +2,7 @@
 
 mod admission;
 mod closing;
+mod deciding;
 mod driver;
 mod job;
 pub(crate) mod sealed;

@@ -7,7 +7,14 @@ use super::invalid;
 use crate::registry::{Offer, Registry};
 
 /// What a table study must reach when the person says nothing.
-const DEFAULT_R2: f64 = 0.5;
+pub(super) fn default_goal() -> Goal {
+    Goal {
+        metric: names::R2.to_owned(),
+        at_least: Some(0.5),
+        at_most: None,
+        capability: None,
+    }
+}
 
 /// Leases a built-in evaluator where a criterion needs one.
 pub(super) fn bind(
@@ -16,13 +23,7 @@ pub(super) fn bind(
     offers: &mut Offers,
     registry: &Registry,
 ) -> Result<Vec<Criterion>, Problem> {
-    let by_default = sealed && study.reasoner.provider == ReasonerKind::Auto;
-    let default = by_default.then(|| Goal {
-        metric: names::R2.to_owned(),
-        at_least: Some(DEFAULT_R2),
-        at_most: None,
-        capability: None,
-    });
+    let default = (sealed && study.reasoner.provider != ReasonerKind::Plan).then(default_goal);
     let goals = match &study.acceptance[..] {
         [] => default.as_slice(),
         given => given,
@@ -53,9 +54,7 @@ fn measurer(
         |offer: &Offer| offer.info().spec.access_role == AccessRole::TrustedEvaluator;
     let named = |offer: &Offer| goal.capability.as_ref().is_none_or(|it| it == name(offer));
     let leased = offers.iter().filter(|it| !sealed || is_evaluator(it));
-    let built_in = registry
-        .all()
-        .filter(|it| it.info().package_sha256.is_none());
+    let built_in = registry.all().filter(|it| it.is_built_in());
     let at_hand = built_in.filter(|it| sealed && is_evaluator(it));
     let reports = |offer: &&std::sync::Arc<Offer>| {
         named(offer) && offer.info().spec.metric_outputs.contains(&goal.metric)

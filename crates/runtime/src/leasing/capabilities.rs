@@ -22,7 +22,11 @@ pub(super) fn choose(
         Some(_) => names::FIT,
         None => names::SEARCH,
     });
-    let wanted: Vec<&str> = match (&study.capabilities[..], study.reasoner.provider, fitter) {
+    let kind = study.reasoner.provider;
+    let of_plugins = registry
+        .all()
+        .filter(|it| plugin_ids(study, registry).any(|id| id == it.info().provider));
+    let wanted: Vec<&str> = match (&study.capabilities[..], kind, fitter) {
         (listed @ [_, ..], _, _) => listed.iter().map(String::as_str).collect(),
         (_, ReasonerKind::Plan, _) => {
             let steps = study.reasoner.steps.iter();
@@ -30,12 +34,14 @@ pub(super) fn choose(
                 .filter_map(|step| step.capability.as_deref())
                 .collect()
         }
-        (_, _, Some(fitter)) => vec![names::PROFILE, fitter],
-        (_, _, None) => {
-            let infos = registry.all().map(|offer| offer.info());
-            let of_plugins = infos.filter(|info| study.plugins.contains(&info.provider));
-            of_plugins.map(|info| &*info.spec.name).collect()
+        (_, ReasonerKind::Auto, Some(fitter)) => vec![names::PROFILE, fitter],
+        _ if kind.is_model() => {
+            let toolkit = registry
+                .all()
+                .filter(|it| is_everyday_tool(it, table.is_some()));
+            toolkit.chain(of_plugins).map(|it| name(it)).collect()
         }
+        _ => of_plugins.map(|it| name(it)).collect(),
     };
     if let Some(fitter) = fitter.filter(|_| study.reasoner.provider == ReasonerKind::Auto)
         && !wanted.contains(&fitter)
@@ -60,7 +66,7 @@ pub(super) fn choose(
 }
 
 /// Leases `capability` from the provider that the study names, from one of the study's own
-/// plugins, or from the default, in that order.
+/// plugins, from the one that its goal names, or from the default, in that order.
 pub(super) fn add(
     offers: &mut Offers,
     capability: &str,
@@ -68,14 +74,11 @@ pub(super) fn add(
     registry: &Registry,
 ) -> Result<(), Problem> {
     if !offers.iter().any(|offer| name(offer) == capability) {
-        let provides = |id: &&String| registry.find(capability, Some(id)).is_ok();
-        let plugin = study.providers.get(capability);
-        let plugin = plugin.or_else(|| study.plugins.iter().find(provides));
-        offers.push(
-            registry
-                .find(capability, plugin.map(String::as_str))?
-                .clone(),
-        );
+        let provides = |id: &&str| registry.find(capability, Some(id)).is_ok();
+        let plugin = study.providers.get(capability).map(String::as_str);
+        let plugin = plugin.or_else(|| plugin_ids(study, registry).find(provides));
+        let plugin = plugin.or_else(|| named_in_goal(capability, study));
+        offers.push(registry.find(capability, plugin)?.clone());
     }
     Ok(())
 }
@@ -89,11 +92,7 @@ pub(super) fn reasoner(
     let asked = &study.reasoner;
     match (asked.provider, asked.steps.is_empty()) {
         (ReasonerKind::Plan, true) => Err(invalid("The plan has no steps.", "Add `steps`.")),
-        (kind, _) if kind != ReasonerKind::Auto && kind != ReasonerKind::Plan => Err(invalid(
-            format!("The reasoner `{kind}` is not available."),
-            "Use `auto` or `plan`.",
-        )),
-        (ReasonerKind::Auto, false) => Err(invalid(
+        (kind, false) if kind != ReasonerKind::Plan => Err(invalid(
             "`steps` are given, but the reasoner is not a plan.",
             "Add `provider: plan` beside them.",
         )),
@@ -101,11 +100,11 @@ pub(super) fn reasoner(
             asked.steps.iter().zip(1..).try_for_each(check_step)?;
             Ok(asked.clone())
         }
-        (ReasonerKind::Auto, true) if has_table => Ok(asked.clone()),
+        (kind, _) if has_table || kind != ReasonerKind::Auto => Ok(asked.clone()),
         (ReasonerKind::Auto, true) if offers.is_empty() => Err(Problem::new(
             Code::ModelNeeded,
             "No table is attached, and any other request needs a language model.",
-            "Attach a table (--attach FILE), or write a study file with a plan.",
+            "Attach a table (--attach FILE), choose a model (--model PROFILE), or write a study file with a plan.",
         )),
         _ => Ok(ReasonerSpec {
             provider: ReasonerKind::Plan,
@@ -139,6 +138,37 @@ fn check_step((step, number): (&Step, usize)) -> Result<(), Problem> {
     Ok(())
 }
 
+/// The ids of the study's own plugins, whether it names them by id or by folder.
+fn plugin_ids<'a>(study: &'a Study, registry: &'a Registry) -> impl Iterator<Item = &'a str> {
+    study.plugins.iter().map(|entry| {
+        let loaded = registry.directories.iter().find(|it| it.path == *entry);
+        loaded.map_or(entry.as_str(), |it| &it.id)
+    })
+}
+
+/// A request that names PySR, or a polynomial, gets that search and no other.
+fn named_in_goal(capability: &str, study: &Study) -> Option<&'static str> {
+    let goal = study.goal.to_lowercase();
+    let is_named = |id: &&str| {
+        goal.split(|c: char| !c.is_alphanumeric())
+            .any(|word| id.strip_prefix("ml.") == Some(word))
+    };
+    ["ml.pysr", "ml.polynomial"]
+        .into_iter()
+        .find(is_named)
+        .filter(|_| capability == names::SEARCH)
+}
+
+/// What a model gets when nobody says otherwise. The evaluator comes with the criteria.
+fn is_everyday_tool(offer: &Offer, has_table: bool) -> bool {
+    let info = offer.info();
+    let is_research = offer.is_built_in() && info.spec.access_role == AccessRole::Research;
+    is_research
+        && info.provider != "toy"
+        && name(offer) != names::REPORT
+        && (has_table || name(offer) != names::SEARCH)
+}
+
 fn scores_sealed_rows(offer: &Offer) -> bool {
     let spec = &offer.info().spec;
     spec.access_role == AccessRole::TrustedEvaluator
@@ -155,11 +185,11 @@ fn example(offer: &Offer) -> Step {
 
 fn check_names(study: &Study, registry: &Registry) -> Result<(), Problem> {
     let known = registry.all().map(|offer| &*offer.info().provider);
-    for plugin in &study.plugins {
-        if !known.clone().any(|id| id == plugin) {
-            let message = format!("There is no plugin `{plugin}`.");
-            return Err(invalid(message, suggest(plugin, known)));
-        }
+    if let Some(plugin) =
+        plugin_ids(study, registry).find(|plugin| !known.clone().any(|id| id == *plugin))
+    {
+        let message = format!("There is no enabled plugin `{plugin}`, and no such folder.");
+        return Err(invalid(message, suggest(plugin, known)));
     }
     for (capability, plugin) in &study.providers {
         registry.find(capability, Some(plugin))?;

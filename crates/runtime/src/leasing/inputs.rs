@@ -5,14 +5,14 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use sa_record::{
-    ArtifactId, Code, Digest, Input, InputSource, Problem, ReasonerKind, Study, TableOutline,
-    TableStudy, Visibility, kinds, suggest,
+    ArtifactId, Code, ColumnKind, Digest, Input, InputSource, Problem, ReasonerKind, Study,
+    TableOutline, TableStudy, Visibility, kinds, suggest,
 };
 use sa_store::{Blob, Store};
 use sa_tables::{Column, Sealed, Sheet, Table, Values};
 
-use super::invalid;
 use super::material::{Content, Item, Material};
+use super::{NO_TARGET, invalid};
 use crate::execution::sealed::{FOLD, SEALED_FOLDS, SEALED_ROWS};
 
 /// The attachments, with the studied table and any holdout file first.
@@ -31,6 +31,7 @@ struct Source {
 }
 
 struct Loaded {
+    path: PathBuf,
     input: Input,
     content: Content,
 }
@@ -41,7 +42,7 @@ impl Inputs {
         let sources = sources.map(|(name, source)| Source::locate(name, source, store));
         let mut others = sources.collect::<Result<Vec<_>, _>>()?;
         let (mut studied, mut holdout) = (None, None);
-        if is_about_a_table(study) {
+        if is_about_a_table(study, &others) {
             let sealed = take_holdout(study, &mut others)?;
             studied = Some(take_studied(&mut others)?.read_table(study)?);
             holdout = sealed.map(|source| source.read_table(study)).transpose()?;
@@ -51,6 +52,20 @@ impl Inputs {
             holdout,
             others,
         })
+    }
+
+    /// The files that no code may read.
+    pub fn private_paths(&self) -> Vec<&Path> {
+        let sealed = self
+            .studied
+            .iter()
+            .chain(&self.holdout)
+            .map(|(loaded, _)| &*loaded.path);
+        let private = self
+            .others
+            .iter()
+            .filter(|it| it.visibility == Visibility::EvaluatorPrivate);
+        sealed.chain(private.map(|it| &*it.path)).collect()
     }
 
     pub fn outline(&self) -> Option<TableOutline> {
@@ -95,9 +110,9 @@ impl Intake {
         // The original holds the sealed rows.
         loaded.input.visibility = Visibility::EvaluatorPrivate;
         let file_name = loaded.input.file_name.clone();
-        let original = self.add_file(file_name, loaded);
+        let original = self.add_file(file_name, kinds::FILE, loaded);
         let sealed_from = holdout.map_or(original, |(it, _)| {
-            self.add_file(it.input.file_name.clone(), it)
+            self.add_file(it.input.file_name.clone(), kinds::FILE, it)
         });
         let (sealed_name, sealed) = match prepared.sealed {
             Sealed::Rows(rows) => (SEALED_ROWS, rows),
@@ -123,28 +138,33 @@ impl Intake {
     /// A table is kept both as it came and clean; the clean one takes the input's name.
     fn add_other(&mut self, study: &Study, source: Source) -> Result<(), Problem> {
         let (name, visibility) = (source.name.clone(), source.visibility);
-        if sa_tables::is_table(&source.file_name) {
-            let read = source.read_table(study);
-            match read.and_then(|(loaded, sheet)| Ok((loaded, sheet.to_table(study)?))) {
-                Ok((loaded, table)) => {
-                    let original = self.add_file(source.file_name, loaded);
-                    self.add_table(&name, &table, visibility, original);
-                    return Ok(());
-                }
-                Err(problem) if source.is_plainly_a_table() => return Err(problem),
-                Err(_) => {}
-            }
+        if source.holds_a_table(study) {
+            let (loaded, sheet) = source.read_table(study)?;
+            let table = sheet.to_table(study)?;
+            let original = self.add_file(source.file_name, kinds::FILE, loaded);
+            self.add_table(&name, &table, visibility, original);
+        } else {
+            let is_prose = source.ends_in(&["txt", "md", "rst", "tex"]);
+            self.add_file(
+                name,
+                if is_prose { kinds::TEXT } else { kinds::FILE },
+                source.digest()?,
+            );
         }
-        self.add_file(name, source.digest()?);
         Ok(())
     }
 
-    fn add_file(&mut self, name: String, Loaded { input, content }: Loaded) -> ArtifactId {
+    fn add_file(
+        &mut self,
+        name: String,
+        kind: &'static str,
+        Loaded { input, content, .. }: Loaded,
+    ) -> ArtifactId {
         let visibility = input.visibility;
         self.inputs.push(input);
         self.material.add(Item {
             name,
-            kind: kinds::FILE,
+            kind,
             visibility,
             content,
             made_from: Vec::new(),
@@ -205,13 +225,18 @@ impl Source {
 
     /// By its ending; a `.txt` or `.dat` file may be anything.
     fn is_plainly_a_table(&self) -> bool {
-        let ending = Path::new(&self.file_name).extension();
-        let loose = ending.is_none_or(|it| {
-            ["txt", "dat"]
-                .iter()
-                .any(|loose| it.eq_ignore_ascii_case(loose))
-        });
-        sa_tables::is_table(&self.file_name) && !loose
+        self.ends_in(&["csv", "tsv", "tab", "xlsx", "xlsm", "xls", "ods"])
+    }
+
+    fn ends_in(&self, endings: &[&str]) -> bool {
+        let ending = Path::new(&self.file_name).extension().unwrap_or_default();
+        endings.iter().any(|it| ending.eq_ignore_ascii_case(it))
+    }
+
+    fn holds_a_table(&self, study: &Study) -> bool {
+        self.is_plainly_a_table()
+            || sa_tables::is_table(&self.file_name)
+                && self.read_table(study).is_ok_and(|it| has_numbers(&it.1))
     }
 
     fn read_table(&self, study: &Study) -> Result<(Loaded, Sheet), Problem> {
@@ -253,7 +278,11 @@ impl Source {
             size,
             visibility: self.visibility,
         };
-        Loaded { input, content }
+        Loaded {
+            path: self.path.clone(),
+            input,
+            content,
+        }
     }
 
     fn unreadable(&self, error: &io::Error) -> Problem {
@@ -263,15 +292,27 @@ impl Source {
     }
 }
 
-/// `auto` studies whatever table it is given. A plan, or a list of capabilities to try out, is
-/// about a table only if it says what to do with one.
-fn is_about_a_table(study: &Study) -> bool {
+/// `auto` studies whatever table it is given, and a model the one table that it is given. A plan,
+/// or a list of capabilities to try out, is about a table only if it says what to do with one.
+fn is_about_a_table(study: &Study, sources: &[Source]) -> bool {
     let says_how =
         study.target.is_some() || study.formula.is_some() || study.holdout != Default::default();
-    let by_default = study.reasoner.provider == ReasonerKind::Auto
-        && !study.inputs.is_empty()
-        && (study.capabilities.is_empty() || !study.goal.is_empty());
-    says_how || by_default
+    let kind = study.reasoner.provider;
+    match kind {
+        ReasonerKind::Auto => {
+            says_how
+                || !sources.is_empty() && (study.capabilities.is_empty() || !study.goal.is_empty())
+        }
+        _ if !kind.is_model() => says_how,
+        _ if study.target.as_deref() == Some(NO_TARGET) => false,
+        _ => {
+            says_how
+                || only(sources, |it| {
+                    it.visibility == Visibility::Public && it.holds_a_table(study)
+                })
+                .is_some()
+        }
+    }
 }
 
 /// The input that the study names as its holdout, or else its one private table.
@@ -328,6 +369,16 @@ fn take_studied(sources: &mut Vec<Source>) -> Result<Source, Problem> {
             "Attach one table. Give a second as the sealed rows with --holdout-file.",
         ),
     })
+}
+
+/// Prose can be read as a table of text, and is none.
+fn has_numbers(sheet: &Sheet) -> bool {
+    let outline = sheet.outline("");
+    outline.rows > 1
+        && outline
+            .columns
+            .iter()
+            .any(|it| it.kind == ColumnKind::Number)
 }
 
 /// The place of the one source that fits, if exactly one does.

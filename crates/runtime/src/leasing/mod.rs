@@ -4,18 +4,29 @@ mod acceptance;
 mod capabilities;
 mod inputs;
 mod material;
+mod permissions;
+mod proposal;
 
+use std::path::Path;
+use std::sync::Arc;
+
+use sa_plugins::Standing;
 use sa_record::{
-    Budget, Code, Contract, Problem, ReasonerKind, ReasonerSpec, Step, Study, TableOutline, Term,
+    Budget, Code, Contract, Problem, ReasonerKind, ReasonerSpec, Step, Study, TableOutline,
+    TableStudy, Term,
 };
-use sa_store::{RunWriter, Store};
+use sa_store::RunWriter;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use self::inputs::Inputs;
 use self::material::Material;
 use crate::Runtime;
+use crate::registry::{Offer, Registry};
 
+/// As a `target`, says that a model's study is not about one column, so that nothing is sealed.
+const NO_TARGET: &str = "none";
+const DEFAULT_TOKENS: u64 = 200_000;
 const MAX_GOAL_BYTES: usize = 64 << 10;
 const MAX_PLAN_JOBS: usize = 1_000_000;
 
@@ -30,46 +41,100 @@ pub struct Preview {
     pub table: Option<TableOutline>,
     /// How often earlier runs have scored on this table.
     pub earlier_looks: u32,
+    /// Whether the study leaves its capabilities and criteria for its model to propose.
+    pub can_propose: bool,
 }
 
 /// A contract that is not yet frozen, and the artifacts that its run begins with.
 pub(crate) struct Draft {
     contract: Contract,
     material: Material,
+    /// The plugins that starting would install.
+    to_install: Vec<String>,
 }
 
 impl Runtime {
     /// Starts nothing and stores nothing.
     pub fn preview(&self, study: &Study) -> Result<Preview, Problem> {
         let mut table = None;
-        let draft = Inputs::read(study, &self.store).and_then(|inputs| {
+        let completed = self.completed(study);
+        let draft = completed.clone().and_then(|study| {
+            let inputs = Inputs::read(&study, &self.store)?;
             table = inputs.outline();
-            self.draft_from(study, inputs)
+            self.draft_from(&study, inputs)
         });
+        let drafted = draft.as_ref().map(|it| it.contract.table.is_some());
+        let can_propose = completed.is_ok_and(|it| proposal::is_open(study, &it.reasoner, drafted));
+        let terms = draft.as_ref().map(Draft::terms).unwrap_or_default();
         let (contract, problem) = match draft {
             Ok(draft) => (Some(draft.contract), None),
             Err(problem) => (None, Some(problem)),
         };
         let studied = contract.as_ref().and_then(|it| it.table.as_ref());
+        let earlier_looks = studied.map_or(Ok(0), |it| self.looks(it.sha256, None))?;
         Ok(Preview {
-            earlier_looks: studied.map_or(Ok(0), |it| self.looks(it.sha256, None))?,
-            terms: contract.as_ref().map(Contract::terms).unwrap_or_default(),
             contract,
+            terms,
             problem,
             table,
+            earlier_looks,
+            can_propose,
         })
     }
 
     pub(crate) fn draft(&self, study: &Study) -> Result<Draft, Problem> {
-        self.draft_from(study, Inputs::read(study, &self.store)?)
+        let study = self.completed(study)?;
+        self.draft_from(&study, Inputs::read(&study, &self.store)?)
+    }
+
+    /// Stores the inputs and records the contract. Gives the run's writer and its providers.
+    pub(crate) fn freeze(&self, draft: Draft) -> Result<(RunWriter, Registry), Problem> {
+        let Draft {
+            contract, material, ..
+        } = draft;
+        if contract.reasoner.provider.is_model() {
+            self.key_for(&contract.reasoner)?;
+        }
+        let run = self.store.new_run()?;
+        let ready = material.store(run.folder()).and_then(|artifacts| {
+            // From here until the run exists, no plugin can change.
+            let settled = self.store.lock_changes()?;
+            Ok((artifacts, self.registry_of(&contract)?, settled))
+        });
+        match ready {
+            Ok((artifacts, registry, _settled)) => Ok((run.start(contract, artifacts)?, registry)),
+            Err(problem) => {
+                run.abandon();
+                Err(problem)
+            }
+        }
+    }
+
+    /// The study with its reasoner's profile and defaults filled in.
+    fn completed(&self, study: &Study) -> Result<Study, Problem> {
+        check_sizes(study)?;
+        let mut study = study.clone();
+        study.reasoner = self.complete_reasoner(&study.reasoner)?;
+        Ok(study)
+    }
+
+    fn registry_for(&self, study: &Study) -> Result<Registry, Problem> {
+        self.registry(
+            study
+                .plugins
+                .iter()
+                .map(Path::new)
+                .filter(|it| it.is_absolute()),
+        )
     }
 
     fn draft_from(&self, study: &Study, inputs: Inputs) -> Result<Draft, Problem> {
-        check_sizes(study)?;
+        let permissions = permissions::check(study, &inputs.private_paths(), &self.directories())?;
         let (inputs, table, material) = inputs.prepare(study)?;
-        let mut offers = capabilities::choose(study, table.as_ref(), &self.registry)?;
+        let registry = self.registry_for(study)?;
+        let mut offers = capabilities::choose(study, table.as_ref(), &registry)?;
         let reasoner = capabilities::reasoner(study, table.is_some(), &offers)?;
-        let acceptance = acceptance::bind(study, table.is_some(), &mut offers, &self.registry)?;
+        let acceptance = acceptance::bind(study, table.is_some(), &mut offers, &registry)?;
         let goal = match (study.goal.trim(), &table) {
             ("", Some(table)) => format!("Find a formula for {}", table.target.label),
             ("", None) => format!("Run {}", capabilities::listed(&offers)),
@@ -78,29 +143,47 @@ impl Runtime {
         let contract = Contract {
             goal,
             inputs,
+            budget: budget(study, &reasoner, table.as_ref(), &offers)?,
             table,
             capabilities: offers.iter().map(|offer| offer.lease()).collect(),
             acceptance,
-            budget: budget(study, &reasoner)?,
-            permissions: study.permissions.clone(),
+            permissions,
             reasoner,
             proposal: study.proposal.clone(),
             seed: study.seed,
         };
-        Ok(Draft { contract, material })
+        if contract.reasoner.provider == ReasonerKind::Plugin {
+            registry.reasoner(&contract.capabilities)?;
+        }
+        let on_demand = offers
+            .iter()
+            .filter(|it| matches!(it.standing, Standing::OnDemand));
+        let mut to_install: Vec<String> = on_demand.map(|it| it.info().provider.clone()).collect();
+        to_install.dedup();
+        Ok(Draft {
+            contract,
+            material,
+            to_install,
+        })
     }
 }
 
 impl Draft {
-    pub fn freeze(self, store: &Store) -> Result<RunWriter, Problem> {
-        let run = store.new_run()?;
-        match self.material.store(run.folder()) {
-            Ok(artifacts) => run.start(self.contract, artifacts),
-            Err(problem) => {
-                run.abandon();
-                Err(problem)
-            }
+    fn terms(&self) -> Vec<Term> {
+        let mut terms = self.contract.terms();
+        let line = |id| {
+            format!(
+                "{id}, with its dependencies, from the network. It is then enabled, and runs with your authority."
+            )
+        };
+        if !self.to_install.is_empty() {
+            let lines = self.to_install.iter().map(line).collect();
+            terms.push(Term {
+                title: "Installs".to_owned(),
+                lines,
+            });
         }
+        terms
     }
 }
 
@@ -124,7 +207,12 @@ fn planned_jobs(reasoner: &ReasonerSpec) -> usize {
     jobs.fold(0, usize::saturating_add)
 }
 
-fn budget(study: &Study, reasoner: &ReasonerSpec) -> Result<Budget, Problem> {
+fn budget(
+    study: &Study,
+    reasoner: &ReasonerSpec,
+    table: Option<&TableStudy>,
+    offers: &[Arc<Offer>],
+) -> Result<Budget, Problem> {
     let asked = &study.budget;
     if let Some(limit) = asked.first_unusable() {
         let message = format!("The budget's `{limit}` is not a number above zero.");
@@ -133,15 +221,34 @@ fn budget(study: &Study, reasoner: &ReasonerSpec) -> Result<Budget, Problem> {
             "Raise it, or leave it out for the default.",
         ));
     }
+    let is_model = reasoner.provider.is_model();
+    if is_model && asked.cost_usd.is_some() && reasoner.prices.is_none() {
+        let message = "The budget has a cost limit, but the model's prices are not known.";
+        return Err(invalid(
+            message,
+            "Give the reasoner or its profile `prices`, or limit `tokens` instead.",
+        ));
+    }
+    let plugins = offers.iter().filter(|offer| !offer.is_built_in());
+    let hinted: f64 = plugins
+        .filter_map(|it| it.info().spec.cost_hints.get("seconds"))
+        .sum();
+    let repeats = if table.is_some_and(TableStudy::is_cross_validated) {
+        15.0
+    } else {
+        3.0
+    };
     let seconds = match reasoner.provider {
-        ReasonerKind::Auto => 30.0,
+        ReasonerKind::Auto => (hinted * repeats).clamp(30.0, 3600.0),
+        // A local model may take minutes over each answer.
+        _ if is_model => 4.0 * 3600.0,
         _ => 3600.0,
     };
     Ok(Budget {
         steps: asked.steps.unwrap_or(50 + planned_jobs(reasoner) as u32),
         seconds: asked.seconds.unwrap_or(seconds),
         evaluations: asked.evaluations.unwrap_or(3),
-        tokens: asked.tokens,
+        tokens: asked.tokens.or(is_model.then_some(DEFAULT_TOKENS)),
         cost_usd: asked.cost_usd,
     })
 }

@@ -1,13 +1,19 @@
 //! Fixed rules for a table study: profile, search or fit, evaluate once.
 
-use sa_record::{Call, Ending, RunState, names};
+use sa_record::{Call, Ending, Problem, RunState, names};
 
 use super::{Choice, Reasoner, evaluation_calls, stop_on_problem};
 
 pub(super) struct Auto;
 
 impl Reasoner for Auto {
-    fn decide(&mut self, run: &RunState) -> Choice {
+    fn decide(&self, run: &RunState) -> Result<Choice, Problem> {
+        Ok(Self::next(run))
+    }
+}
+
+impl Auto {
+    fn next(run: &RunState) -> Choice {
         if let Some(stop) = stop_on_problem(run) {
             return stop;
         }

@@ -1,15 +1,31 @@
 //! What chooses the next step. A Reasoner sees the record, which holds no private content.
 
 mod auto;
+mod model;
 mod plan;
+mod plugin;
 
-use sa_record::{Call, Code, Contract, Ending, ReasonerKind, RunState};
+use sa_record::{
+    Answer, Call, Code, Contract, Ending, ModelUsage, Move, Problem, ReasonerKind, RunState,
+    Watcher,
+};
+use sa_store::RunFolder;
 
-pub(crate) trait Reasoner: Send {
-    /// Asked whenever nothing is running or due. It keeps no state that the record lacks, so a
-    /// recovered run decides as an unbroken one would.
-    fn decide(&mut self, run: &RunState) -> Choice;
+pub(crate) use self::model::MAX_INVALID_ANSWERS;
+use crate::Runtime;
+use crate::registry::Registry;
+
+/// How many decisions in a row may go wrong before a Reasoner counts as lost.
+const MAX_FAILING_DECISIONS: usize = 6;
+
+pub(crate) trait Reasoner {
+    /// Asked whenever nothing is running or due, and answers at once. It keeps no state that the
+    /// record lacks, so a recovered run decides as an unbroken one would.
+    fn decide(&self, run: &RunState) -> Result<Choice, Problem>;
 }
+
+/// Slow work that the run loop does for a Reasoner, while it goes on listening for a pause.
+pub(crate) type Errand<T> = Box<dyn FnOnce(&dyn Watcher) -> T + Send>;
 
 pub(crate) enum Choice {
     /// The calls run concurrently.
@@ -20,13 +36,57 @@ pub(crate) enum Choice {
     Ask(String),
     /// The Runtime, not the Reasoner, then says whether the run succeeded.
     Finish(Ending),
+    /// Another process decides. That costs nothing, so only the decision is recorded.
+    Consult(Errand<Result<Move, Problem>>),
+    /// A model is asked. The request is recorded before, and the answer after.
+    Exchange {
+        request: String,
+        reserved: ModelUsage,
+        send: Errand<Option<Answered>>,
+    },
 }
 
-pub(crate) fn for_contract(contract: &Contract) -> Box<dyn Reasoner> {
-    match contract.reasoner.provider {
-        ReasonerKind::Auto => Box::new(auto::Auto),
-        _ => Box::new(plan::Plan),
+pub(crate) struct Answered {
+    pub reply: Option<String>,
+    pub usage: ModelUsage,
+    pub answer: Answer,
+}
+
+impl From<Move> for Choice {
+    fn from(decision: Move) -> Self {
+        match decision {
+            Move::Call { reason, calls } => Self::Call { reason, calls },
+            Move::Ask { question } => Self::Ask(question),
+            Move::Finish { .. } => Self::Finish(Ending::Finished),
+        }
     }
+}
+
+pub(crate) fn for_contract(
+    contract: &Contract,
+    runtime: &Runtime,
+    registry: &Registry,
+    folder: &RunFolder,
+) -> Result<Box<dyn Reasoner>, Problem> {
+    Ok(match contract.reasoner.provider {
+        ReasonerKind::Auto => Box::new(auto::Auto),
+        ReasonerKind::Plan => Box::new(plan::Plan),
+        ReasonerKind::Plugin => Box::new(plugin::Plugin(
+            registry.reasoner(&contract.capabilities)?.clone(),
+        )),
+        _ => {
+            let spec = |lease| Ok(registry.leased(lease)?.info().spec.clone());
+            Box::new(model::Model {
+                capabilities: contract
+                    .capabilities
+                    .iter()
+                    .map(spec)
+                    .collect::<Result<_, Problem>>()?,
+                runtime: runtime.clone(),
+                folder: folder.clone(),
+            })
+        }
+    })
 }
 
 /// The calls that score the newest result against every criterion that has an evaluator.
@@ -55,5 +115,27 @@ fn stop_on_problem(run: &RunState) -> Option<Choice> {
         } else {
             Ending::Error(problem.clone())
         },
+    ))
+}
+
+/// Refused calls cost no step, so the budget alone would never stop a Reasoner that is lost.
+fn check_progress(run: &RunState) -> Result<(), Problem> {
+    let latest = run.decisions.iter().rev();
+    let failing = latest.take_while(|it| it.problems.len() >= it.calls.len());
+    if failing.take(MAX_FAILING_DECISIONS).count() < MAX_FAILING_DECISIONS {
+        return Ok(());
+    }
+    let last = run
+        .briefing()
+        .problems
+        .pop()
+        .map(|it| it.message)
+        .unwrap_or_default();
+    let message =
+        format!("The Reasoner's last {MAX_FAILING_DECISIONS} decisions all went wrong. {last}");
+    Err(Problem::new(
+        Code::ModelFailed,
+        message,
+        "The Timeline shows each of them.",
     ))
 }

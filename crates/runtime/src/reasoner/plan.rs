@@ -1,13 +1,19 @@
 //! The steps of the study file, in order.
 
-use sa_record::{Call, Ending, RunState, Step};
+use sa_record::{Call, Ending, Problem, RunState, Step};
 
 use super::{Choice, Reasoner, stop_on_problem};
 
 pub(super) struct Plan;
 
 impl Reasoner for Plan {
-    fn decide(&mut self, run: &RunState) -> Choice {
+    fn decide(&self, run: &RunState) -> Result<Choice, Problem> {
+        Ok(Self::next(run))
+    }
+}
+
+impl Plan {
+    fn next(run: &RunState) -> Choice {
         let steps = &run.contract.reasoner.steps;
         let done = run.decisions.len() + run.questions;
         stop_on_problem(run).unwrap_or_else(|| match steps.get(done) {

@@ -77,10 +77,14 @@ fn mistakes_in_a_study_are_named_before_any_run() {
         ),
         (
             "capabilities: [toy.evalute]".to_owned(),
-            "No available plugin",
+            "No enabled plugin",
             "`toy.evaluate`",
         ),
-        ("plugins: [toi]".to_owned(), "no plugin `toi`", "`toy`"),
+        (
+            "plugins: [toi]".to_owned(),
+            "no enabled plugin `toi`",
+            "`toy`",
+        ),
         (
             "inputs: {t: t.csv}\ntarget: z".to_owned(),
             "`z`",

@@ -1,0 +1,98 @@
+//! Managing plugins, with what only the Runtime knows: which runs still need one.
+
+use std::env;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use sa_plugins::{PluginDetail, PluginSummary};
+use sa_record::{Problem, ProviderInfo, RunId};
+
+use crate::Runtime;
+use crate::registry::Registry;
+
+impl Runtime {
+    /// Everything that a new run may lease.
+    pub fn capabilities(&self) -> Result<Vec<ProviderInfo>, Problem> {
+        Ok(self
+            .registry([])?
+            .all()
+            .map(|it| it.info().clone())
+            .collect())
+    }
+
+    pub fn plugins(&self) -> Result<Vec<PluginSummary>, Problem> {
+        self.plugins.list()
+    }
+
+    pub fn plugin(&self, id: &str) -> Result<PluginDetail, Problem> {
+        self.plugins.show(id)
+    }
+
+    /// Runs none of the plugin's code.
+    pub fn install_plugin(&self, id: &str) -> Result<PluginSummary, Problem> {
+        self.task(id, |watcher| self.plugins.install(id, watcher))
+    }
+
+    /// Installs a custom plugin, or updates one to a newer version.
+    pub fn install_plugin_zip(&self, zip: &mut dyn Read) -> Result<PluginSummary, Problem> {
+        self.task("zip", |watcher| {
+            self.plugins
+                .install_zip(zip, &|id| self.runs_using(id), watcher)
+        })
+    }
+
+    /// Runs the plugin's code, with this person's authority, to probe it.
+    pub fn enable_plugin(&self, id: &str) -> Result<PluginSummary, Problem> {
+        self.task(id, |watcher| self.plugins.enable(id, watcher))
+    }
+
+    pub fn disable_plugin(&self, id: &str) -> Result<PluginSummary, Problem> {
+        self.task(id, |_| self.plugins.disable(id))
+    }
+
+    pub fn update_plugin(&self, id: &str) -> Result<PluginSummary, Problem> {
+        self.task(id, |watcher| {
+            self.plugins.update(id, &|id| self.runs_using(id), watcher)
+        })
+    }
+
+    pub fn uninstall_plugin(&self, id: &str) -> Result<(), Problem> {
+        self.task(id, |_| {
+            self.plugins.uninstall(id, &|id| self.runs_using(id))
+        })
+    }
+
+    /// All providers as they are now, with those in `folders` and in this host's own.
+    pub(crate) fn registry<'a>(
+        &'a self,
+        folders: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Registry, Problem> {
+        let own = self.plugin_dirs.iter().map(PathBuf::as_path);
+        Registry::clone(&self.resident).with_plugins(&self.plugins, folders.into_iter().chain(own))
+    }
+
+    fn runs_using(&self, plugin: &str) -> Result<Vec<RunId>, Problem> {
+        let unfinished = self.list()?.into_iter().filter(|run| !run.state.is_final());
+        let using = unfinished.filter(|run| {
+            let mut leases = run.capabilities.iter();
+            leases.any(|lease| lease.provider == plugin && lease.directory.is_none())
+        });
+        Ok(using.map(|run| run.run_id).collect())
+    }
+}
+
+/// The example plugins, where the program was built from a checkout that is still there.
+pub(crate) fn checkout_roots() -> Vec<PathBuf> {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
+    Vec::from_iter(
+        checkout
+            .map(|it| it.join("examples").join("plugins"))
+            .filter(|it| it.is_dir()),
+    )
+}
+
+/// The copy of uv that was put beside the program.
+pub(crate) fn bundled_uv() -> Option<PathBuf> {
+    let program = env::current_exe().ok()?;
+    Some(program.with_file_name(format!("uv{}", env::consts::EXE_SUFFIX))).filter(|it| it.is_file())
+}
