@@ -7,6 +7,8 @@ entrypoint: pysr_search.plugin:PySR
 python: ">=3.10"
 dependencies:
   - pysr==2.7.2
+# The first start downloads Julia and precompiles its packages.
+startup_timeout_seconds: 3600
 capabilities:
   - name: ml.symbolic_regression
     description: >-
