@@ -3,11 +3,12 @@
 import { readFileSync } from "node:fs";
 import { buildUi, built } from "./build.js";
 import { Failure, packaged, run } from "./commands.js";
-import { mypy, ruff } from "./python.js";
+import { mypy, pytest, ruff } from "./python.js";
 import { SCHEMA_FILE, schemaText } from "./schema.js";
 import { ensurePackages } from "./setup/packages.js";
 import { ensureComponent, ensureRust } from "./setup/rust.js";
 import { ensureSystem } from "./setup/system.js";
+import { ensureUv } from "./setup/uv.js";
 
 const WORKSPACE = ["--workspace", "--locked"];
 
@@ -54,7 +55,11 @@ export const STAGES = {
   },
   cargo(args) {
     needWorkspace();
-    run(["cargo", "test", ...WORKSPACE, "--no-fail-fast", ...args]);
+    cargoTest(args);
+  },
+  pytest(args) {
+    needPrograms();
+    pytest("tests/plugins", ["-m", "not slow", ...args]);
   },
   async schema() {
     needPrograms();
@@ -74,6 +79,28 @@ export const STAGES = {
     playwright([...display, ...bus], "window", args);
   },
 };
+
+/** What `npm run test:full` adds: checks that install large programs, or take minutes. */
+export const SLOW_STAGES = {
+  kills() {
+    needWorkspace();
+    cargoTest(["--test", "journeys", "kill"], { SCIENTIFIC_AGENT_TEST_KILLS: "200" });
+  },
+  science(/** @type {string[]} */ args) {
+    needPrograms();
+    pytest("tests/plugins", ["-m", "slow", ...args]);
+  },
+  models(/** @type {string[]} */ args) {
+    needPrograms();
+    pytest("tests/models", args);
+  },
+};
+
+/** @type {(args: string[], env?: Record<string, string>) => void} */
+function cargoTest(args, env) {
+  const test = ["cargo", "test", ...WORKSPACE, "--no-fail-fast", ...args];
+  run(test, { SCIENTIFIC_AGENT_UV: ensureUv(), ...env });
+}
 
 /** @type {(wrapper: string[], project: string, args: string[]) => void} */
 function playwright(wrapper, project, args) {

@@ -1,14 +1,19 @@
 // `npm test` runs every stage; `npm test -- NAME [ARGUMENT]...` runs one.
+// `npm run test:full` has the slow stages too.
 
 import { Failure, main } from "./commands.js";
-import { STAGES } from "./stages.js";
+import { SLOW_STAGES, STAGES } from "./stages.js";
 
 await main(async () => {
-  const [only, ...args] = process.argv.slice(2);
-  const chosen = Object.entries(STAGES).filter(([name]) => !only || name === only);
+  const words = process.argv.slice(2);
+  const full = words[0] === "--full";
+  const [only, ...args] = words.slice(Number(full));
+  /** @type {typeof STAGES} */
+  const stages = full || only ? { ...STAGES, ...SLOW_STAGES } : STAGES;
+  const chosen = Object.entries(stages).filter(([name]) => !only || name === only);
   if (chosen.length === 0) {
     throw new Failure(
-      `There is no stage \`${only}\`. Choose from ${Object.keys(STAGES).join(", ")}.`,
+      `There is no stage \`${only}\`. Choose from ${Object.keys(stages).join(", ")}.`,
     );
   }
   const summary = [];

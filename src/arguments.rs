@@ -135,6 +135,8 @@ pub enum Command {
     },
     /// Serve the Control API and the web UI
     Serve(Serve),
+    /// Check the directories, the runs, Python, uv and the plugins
+    Doctor,
     /// Print a shell's completion script
     Completions { shell: Shell },
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use sa_record::{EventView, Intervention, Overview, Problem, RunSummary, State, Study};
-use sa_runtime::{ActiveRun, DirectoryChoice, Runtime, Setup};
+use sa_runtime::{ActiveRun, DirectoryChoice, Health, Runtime, Setup};
 use serde::Serialize;
 
 use crate::arguments::{Cli, Command, Start};
@@ -97,6 +97,12 @@ impl Session {
                 self.intervene(&run.id, Intervention::Extend { by: by.into() })
             }
             Command::Plugin { command } => self.plugin(command),
+            Command::Doctor => {
+                let checks = runtime.doctor();
+                output.show(&checks, |it| render::diagnoses(it))?;
+                let failed = checks.iter().any(|it| it.status == Health::Error);
+                Ok(if failed { Exit::Failed } else { Exit::Done })
+            }
             Command::Model { command } => self.model(command),
             Command::Serve(_) | Command::Completions { .. } => {
                 Err(Problem::internal("this command opens no session"))

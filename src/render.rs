@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use sa_record::{
     Artifact, Check, EventView, Law, Overview, RunSummary, State, count, format_metric, names,
 };
-use sa_runtime::{Example, Preview, Verification};
+use sa_runtime::{Diagnosis, Example, Health, Preview, Verification};
 
 /// A titled group of lines.
 pub type Section<'a> = (&'a str, Vec<String>);
@@ -185,6 +185,22 @@ pub fn verification(checked: &Verification) -> String {
         style("Verified").green().bold(),
         sections(parts)
     )
+}
+
+pub fn diagnoses(checks: &[Diagnosis]) -> String {
+    let lines = |check: &Diagnosis| {
+        let mark = match check.status {
+            Health::Ok => "✓",
+            Health::Warning => "!",
+            Health::Error => "✗",
+        };
+        let hint = check.hint.iter().map(|hint| format!("  {hint}"));
+        [format!("{mark} {}", check.message)]
+            .into_iter()
+            .chain(hint)
+            .collect()
+    };
+    sections(checks.iter().map(|it| (it.name, lines(it))).collect())
 }
 
 fn law_sections(law: &Law) -> [Section<'static>; 4] {

@@ -35,6 +35,7 @@ const LINUX = {
     need(program("xauth"), "xauth", "xorg-x11-xauth", "xorg-xauth"),
     need(program("dbus-run-session"), "dbus", "dbus-daemon"),
     need(program("xdotool"), "xdotool"),
+    need(program("gnome-keyring-daemon"), "gnome-keyring"),
   ],
 };
 

@@ -4,6 +4,9 @@
 mod api;
 mod asking;
 mod desk;
+mod executor;
+mod models;
+mod plugins;
 mod recovering;
 mod server;
 mod storing;

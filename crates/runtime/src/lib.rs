@@ -2,6 +2,7 @@
 
 mod control;
 mod credentials;
+mod doctor;
 mod examples;
 mod execution;
 mod export;
@@ -21,6 +22,7 @@ mod verification;
 
 pub use control::ActiveRun;
 pub use credentials::{Keeping, Keychain};
+pub use doctor::{Diagnosis, Health};
 pub use examples::Example;
 pub use leasing::Preview;
 pub use logging::log_to_files;

@@ -83,16 +83,18 @@ impl Runtime {
 
 /// The example plugins, where the program was built from a checkout that is still there.
 pub(crate) fn checkout_roots() -> Vec<PathBuf> {
-    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
-    Vec::from_iter(
-        checkout
-            .map(|it| it.join("examples").join("plugins"))
-            .filter(|it| it.is_dir()),
-    )
+    let examples = checkout().map(|it| it.join("examples").join("plugins"));
+    Vec::from_iter(examples.filter(|it| it.is_dir()))
 }
 
-/// The copy of uv that was put beside the program.
+/// The copy of uv beside the program, or the one that `npm start` put in the checkout.
 pub(crate) fn bundled_uv() -> Option<PathBuf> {
-    let program = env::current_exe().ok()?;
-    Some(program.with_file_name(format!("uv{}", env::consts::EXE_SUFFIX))).filter(|it| it.is_file())
+    let name = format!("uv{}", env::consts::EXE_SUFFIX);
+    let beside = env::current_exe().ok().map(|it| it.with_file_name(&name));
+    let installed = checkout().map(|it| it.join(".tools/uv/bin").join(&name));
+    beside.into_iter().chain(installed).find(|it| it.is_file())
+}
+
+fn checkout() -> Option<&'static Path> {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2)
 }

@@ -73,7 +73,21 @@ impl Runtime {
             },
         );
         let mut resident = Registry::default();
-        for provider in built_ins.into_iter().chain(setup.providers) {
+        let place = store.clone();
+        let executor = sa_executor::provider(plugins.clone(), move || {
+            let Directories {
+                data,
+                cache,
+                config,
+                ..
+            } = place.directories();
+            vec![data, cache, config]
+        });
+        for provider in built_ins
+            .into_iter()
+            .chain([executor])
+            .chain(setup.providers)
+        {
             resident.add(provider, Standing::Enabled, None);
         }
         let checked = |folder: &PathBuf| {

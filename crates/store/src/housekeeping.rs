@@ -3,14 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sa_record::Problem;
+use sa_record::{Code, Problem};
 use serde::Serialize;
 use utoipa::ToSchema;
 use walkdir::WalkDir;
 
-use crate::Store;
 use crate::disk::{OrProblem, if_present};
 use crate::files::{RESEARCH, free_space, resolved};
+use crate::{Lock, Store};
 
 /// In bytes.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -50,6 +50,23 @@ impl Store {
             cache: size_of(&self.directories().rebuildable()),
             free: free_space(&data)?,
         })
+    }
+
+    /// Checks that `folder` takes a synced file and honours a lock, and gives its path.
+    pub fn probe(&self, folder: &Path) -> Result<String, Problem> {
+        let file = folder.join(format!(".probe-{}.tmp", std::process::id()));
+        self.disk.replace(&file, b"")?;
+        let locked = Lock::exclusive(&file).and_then(|_held| Lock::has_writer(&file));
+        self.disk.remove(&file).or_cannot("remove", &file)?;
+        if !locked? {
+            let message = format!("{} does not honour file locks.", folder.display());
+            return Err(Problem::new(
+                Code::Storage,
+                message,
+                "Use a folder on a local disk.",
+            ));
+        }
+        Ok(folder.display().to_string())
     }
 
     /// Gives the bytes freed. The caller holds [`Self::lock_changes`].

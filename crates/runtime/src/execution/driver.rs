@@ -131,19 +131,15 @@ impl Driver {
         Ok(halting)
     }
 
-    /// Lets the leased plugins get ready, at no cost to the run. Gives why one could not.
+    /// Lets the leased providers get ready, at no cost to the run. Gives why one could not.
     fn prepare(&mut self) -> Result<Option<Problem>, Problem> {
         let halting = self.listen()?;
         let run = self.writer.state();
-        let packaged = run
-            .contract
-            .capabilities
-            .iter()
-            .filter(|it| it.package_sha256.is_some());
-        let offers: Vec<_> = packaged
+        let leases = run.contract.capabilities.iter();
+        let offers: Vec<_> = leases
             .filter_map(|lease| self.registry.leased(lease).ok().cloned())
             .collect();
-        if halting || offers.is_empty() || run.verdict.is_some() {
+        if halting || run.verdict.is_some() {
             return Ok(None);
         }
         self.writer.set_charging(false);

@@ -1,7 +1,7 @@
 //! Leasing with a model: it proposes capabilities and criteria, which the person then sees.
 
 use sa_models::{Brief, Outcome, Proposed, Repair};
-use sa_record::{AccessRole, Code, ModelUsage, Problem, Proposal, ReasonerSpec, Study};
+use sa_record::{AccessRole, Code, ModelUsage, Problem, Proposal, ReasonerSpec, Study, Visibility};
 
 use super::acceptance::default_goal;
 use super::{NO_TARGET, budget};
@@ -26,7 +26,9 @@ impl Runtime {
         let mut capabilities: Vec<_> = offered.map(|it| it.info().spec.clone()).collect();
         capabilities.sort_by(|a, b| a.name.cmp(&b.name));
         capabilities.dedup_by(|later, first| later.name == first.name);
-        let files: Vec<String> = study.inputs.keys().cloned().collect();
+        let inputs = study.inputs.iter();
+        let public = inputs.filter(|(_, it)| it.visibility == Visibility::Public);
+        let files: Vec<String> = public.map(|(name, _)| name.clone()).collect();
         let brief = Brief {
             goal: &study.goal,
             files: &files,

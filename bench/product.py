@@ -1,0 +1,34 @@
+"""Timing whole processes, ours among them. `SCIENTIFIC_AGENT` names a release binary."""
+
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+from typing import Any
+
+
+def timed(*command: object) -> tuple[float, Any]:
+    """The seconds that the command took, and the JSON that it printed."""
+    start = time.perf_counter()
+    done = subprocess.run(list(map(str, command)), capture_output=True, check=False)
+    seconds = time.perf_counter() - start
+    # An unaccepted study exits with 3, and is still a result.
+    if done.returncode not in (0, 3):
+        raise SystemExit((done.stdout + done.stderr).decode())
+    return seconds, json.loads(done.stdout)
+
+
+def product(folder: Path, *arguments: object) -> tuple[float, Any]:
+    """Runs `scientific-agent` with its three directories in `folder`."""
+    kinds = ("data", "cache", "config")
+    directories = [f"--{kind}-dir={folder / kind}" for kind in kinds]
+    program = os.environ.get("SCIENTIFIC_AGENT", "scientific-agent")
+    return timed(program, *directories, *arguments, "--json")
+
+
+def run_study(folder: Path, study: dict[str, Any]) -> tuple[float, Any]:
+    (folder / "study.yaml").write_text(json.dumps(study))
+    seconds, run = product(folder, "run", folder / "study.yaml")
+    assert run["state"] == "SUCCEEDED", run
+    return seconds, run
