@@ -31,7 +31,7 @@ class Call:
     artifacts: dict[str, Path] = field(default_factory=dict)
     """A copy of each artifact input."""
     workspace: Path = field(default_factory=Path.cwd)
-    """The job's own empty folder, and the working directory while it runs."""
+    """The job's own folder, and the working directory while it runs."""
     seconds_left: float = math.inf
     """The time that the job had when it began. When that is up, its process is ended."""
     seed: int = 0

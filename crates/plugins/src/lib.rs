@@ -1,1 +1,42 @@
-//! Manifests, ZIPs, environments, workers and the lifecycle of plugins.
+//! Plugins: manifests, ZIPs, environments, workers and the lifecycle.
+//!
+//! Nothing here knows of runs, beyond the job that it is handed and the question whether a plugin
+//! is in use.
+
+mod archive;
+mod authoring;
+mod catalog;
+mod environment;
+mod files;
+mod hosted;
+mod lifecycle;
+mod listing;
+mod manifest;
+mod package;
+mod plugins;
+mod pool;
+mod python;
+mod scripts;
+mod shelf;
+mod uv;
+mod views;
+mod waiting;
+mod worker;
+mod yaml;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use authoring::{Packed, new_plugin, pack};
+pub use hosted::PluginReasoner;
+pub use plugins::{DirectoryPlugin, InUse, Offered, Overrides, Plugins, Setup, Standing};
+pub use scripts::ScriptEnvironment;
+pub use views::{
+    CapabilityDetail, PluginAction, PluginContents, PluginDetail, PluginOrigin, PluginState,
+    PluginSummary, PluginUpdate,
+};
+pub use yaml::parse_yaml;
+
+/// Whatever these mutexes guard is whole after each statement, so a panic cannot have spoilt it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -27,6 +27,11 @@ pub struct ScriptEnvironment {
 }
 
 impl Plugins {
+    /// The uv that environments are made with.
+    pub fn uv(&self) -> Result<PathBuf, Problem> {
+        self.0.environments.uv.program()
+    }
+
     /// Runs no code of any package. The same requirements get the same versions until the cache
     /// is cleared. With none, uv is not needed.
     pub fn script_environment(

@@ -5,7 +5,9 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, CString};
-use std::io;
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::FromRawFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -71,12 +73,15 @@ impl Mounts {
     }
 }
 
-fn write(file: &CStr, text: &str) -> io::Result<()> {
-    // SAFETY: the path ends in a zero, and `text` is as long as `write` is told.
-    checked(unsafe {
-        let file = libc::open(file.as_ptr(), libc::O_WRONLY | libc::O_CLOEXEC);
-        libc::write(file, text.as_ptr().cast(), text.len()) as i64
-    })
+/// Closes the file too: a mount with one open for writing cannot be made read-only.
+fn write(path: &CStr, text: &str) -> io::Result<()> {
+    // SAFETY: the path ends in a zero, and nothing else owns the new descriptor.
+    let mut file = unsafe {
+        let descriptor = libc::open(path.as_ptr(), libc::O_WRONLY);
+        checked(descriptor)?;
+        File::from_raw_fd(descriptor)
+    };
+    file.write_all(text.as_bytes())
 }
 
 /// Sets and clears attributes of a mount and of those below it.
