@@ -132,8 +132,9 @@ def _not_started(error: Exception) -> PluginError:
             f"PySR cannot start: {sys.executable} has no module `{error.name}`.",
             f"Install the plugin ml.pysr, or name a Python with PySR in SCIENTIFIC_AGENT_PYTHON. {otherwise}",
         )
+    cause = str(error).strip(" .\n") or type(error).__name__
     return PluginError(
-        f"PySR could not download or start Julia: {str(error).strip() or type(error).__name__}",
+        f"PySR could not download or start Julia: {cause}.",
         "Its first use downloads Julia and its packages from julialang.org and github.com. "
         f"Check the network and any proxy, and try again. {otherwise}",
     )
