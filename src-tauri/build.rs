@@ -2,7 +2,17 @@
 
 use tauri_build::{AppManifest, Attributes};
 
-const COMMANDS: &[&str] = &["connect", "save_artifact", "open_report", "open_directory"];
+const COMMANDS: &[&str] = &[
+    "connect",
+    "install_plugin_zip",
+    "choose_backup",
+    "choose_folder",
+    "save_artifact",
+    "save_export",
+    "save_backup",
+    "open_report",
+    "open_directory",
+];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let manifest = AppManifest::new().commands(COMMANDS);

@@ -36,6 +36,7 @@ const LINUX = {
     need(program("dbus-run-session"), "dbus", "dbus-daemon"),
     need(program("xdotool"), "xdotool"),
     need(program("gnome-keyring-daemon"), "gnome-keyring"),
+    need(program("openbox"), "openbox"),
   ],
 };
 

@@ -1,15 +1,16 @@
 //! The embedded Runtime and its API, which only this app's window may call.
 
 use std::net::Ipv4Addr;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use sa_api::{Access, Server, Token};
 use sa_record::Problem;
-use sa_runtime::{DirectoryChoice, Runtime, log_to_files};
+use sa_runtime::{DirectoryChoice, Runtime, Setup, log_to_files};
 use serde::Serialize;
 use tauri::State;
 use tauri::async_runtime::{self, Mutex};
 
+use crate::keychain::SystemKeychain;
 use crate::window::ORIGIN;
 
 /// Opened when the page first connects, so that a failure can be shown there and tried again.
@@ -53,7 +54,12 @@ pub async fn blocking<T: Send + 'static>(
 fn open() -> Result<Runtime, Problem> {
     let directories = DirectoryChoice::default().resolve()?;
     log_to_files(&directories);
-    Runtime::open(directories)
+    let config = directories.config.clone();
+    let setup = Setup {
+        keychain: Some(Arc::new(SystemKeychain { config })),
+        ..Setup::default()
+    };
+    Runtime::open_with(directories, setup)
 }
 
 fn serve(runtime: Runtime) -> Result<Connection, Problem> {

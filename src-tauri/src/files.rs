@@ -1,13 +1,11 @@
 //! Handing files to the rest of the desktop. The page names what it wants, never a path.
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use rfd::AsyncFileDialog;
 use sa_record::{Code, Problem};
 use serde::Deserialize;
-use tauri::{State, Window};
+use tauri::State;
 
 use crate::backend::{Backend, blocking};
 
@@ -17,33 +15,6 @@ pub enum Directory {
     Data,
     Cache,
     Config,
-}
-
-/// Asks where to save a public artifact, suggesting `name`, and copies it there.
-#[tauri::command]
-pub async fn save_artifact(
-    window: Window,
-    backend: State<'_, Backend>,
-    run: String,
-    artifact: String,
-    name: String,
-) -> Result<(), Problem> {
-    let runtime = backend.runtime()?;
-    let (_, mut content) = blocking(move || runtime.open_artifact(&run, &artifact)).await?;
-    let dialog = AsyncFileDialog::new()
-        .set_parent(&window)
-        .set_title("Save as")
-        .set_file_name(name);
-    let Some(chosen) = dialog.save_file().await else {
-        return Ok(());
-    };
-    blocking(move || {
-        let path = chosen.path();
-        let copied = File::create(path).and_then(|mut file| io::copy(&mut content, &mut file));
-        let failed = |error| cannot("write", path, &error, "Choose another folder.");
-        copied.map(drop).map_err(failed)
-    })
-    .await
 }
 
 /// Opens a run's report in the person's browser.
@@ -85,7 +56,7 @@ fn show(path: &Path) -> Result<(), Problem> {
     open::that_detached(path).map_err(|error| cannot("open", path, &error, hint))
 }
 
-fn cannot(verb: &str, path: &Path, error: &io::Error, hint: &str) -> Problem {
+pub fn cannot(verb: &str, path: &Path, error: &io::Error, hint: &str) -> Problem {
     let message = format!("Cannot {verb} {}: {error}.", path.display());
     Problem::new(Code::Storage, message, hint)
 }

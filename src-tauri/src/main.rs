@@ -1,9 +1,12 @@
-//! The desktop shell: a window on the embedded Runtime, its token, and native dialogs.
+//! The desktop shell: a window on the embedded Runtime, its token, native dialogs and the keychain.
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod backend;
+mod choosing;
 mod files;
+mod keychain;
+mod saving;
 mod window;
 
 use tauri::{Manager, RunEvent};
@@ -15,7 +18,12 @@ fn main() -> tauri::Result<()> {
         .manage(Backend::default())
         .invoke_handler(tauri::generate_handler![
             backend::connect,
-            files::save_artifact,
+            choosing::install_plugin_zip,
+            choosing::choose_backup,
+            choosing::choose_folder,
+            saving::save_artifact,
+            saving::save_export,
+            saving::save_backup,
             files::open_report,
             files::open_directory,
         ])

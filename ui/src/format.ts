@@ -36,6 +36,12 @@ export function size(bytes: number): string {
   return `${(bytes / 1024 ** power).toFixed(1)} ${["KiB", "MiB", "GiB"][power - 1]}`;
 }
 
+/** To the cent, or to three digits where that is finer. */
+export function dollars(amount: number): string {
+  const fine = amount.toLocaleString("en", { maximumSignificantDigits: 3 });
+  return `$${amount < 1 && fine.length > 4 ? fine : amount.toFixed(2)}`;
+}
+
 export function duration(seconds: number): string {
   if (seconds < 0.9995) return `${Math.round(seconds * 1000)} ms`;
   if (seconds < 120) return `${Number(seconds.toFixed(seconds < 10 ? 1 : 0))} s`;

@@ -1,6 +1,7 @@
 // Where the UI runs: in the desktop shell or in a browser. No other module knows of Tauri.
 
 import { invoke, isTauri } from "@tauri-apps/api/core";
+import type { PluginSummary } from "./api/schema";
 
 export interface Connection {
   address: string;
@@ -11,11 +12,16 @@ export type Directory = "data" | "cache" | "config";
 
 const TOKEN_KEY = "token";
 
-/** What only the desktop app can do; missing in a browser. */
+/** What only the desktop app can do; missing in a browser. A cancelled dialog gives null. */
 export const shell = isTauri()
   ? {
+      installPluginZip: () => invoke<PluginSummary | null>("install_plugin_zip"),
+      chooseBackup: () => invoke<string | null>("choose_backup"),
+      chooseFolder: () => invoke<string | null>("choose_folder"),
+      saveExport: (run: string) => invoke<string | null>("save_export", { run }),
+      saveBackup: (name: string) => invoke<string | null>("save_backup", { name }),
       saveArtifact: (run: string, artifact: string, name: string) =>
-        invoke<void>("save_artifact", { run, artifact, name }),
+        invoke<string | null>("save_artifact", { run, artifact, name }),
       openReport: (run: string) => invoke<void>("open_report", { run }),
       openDirectory: (directory: Directory) => invoke<void>("open_directory", { directory }),
     }

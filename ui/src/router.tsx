@@ -6,6 +6,7 @@ import {
   createRouter,
   Link,
   lazyRouteComponent,
+  Navigate,
 } from "@tanstack/react-router";
 import { Compass } from "lucide-react";
 import { CreatePage } from "./create/CreatePage";
@@ -15,10 +16,14 @@ import { ProblemNote } from "./parts/ProblemNote";
 import { ControlRoom } from "./run/control/ControlRoom";
 import { RunPage } from "./run/RunPage";
 import { Artifacts } from "./run/tabs/Artifacts";
+import { Exchanges } from "./run/tabs/Exchanges";
 import { Jobs } from "./run/tabs/Jobs";
 import { Report } from "./run/tabs/Report";
 import { Timeline } from "./run/tabs/Timeline";
+import { ModelsPage } from "./settings/models/ModelsPage";
+import { PluginsPage } from "./settings/plugins/PluginsPage";
 import { SettingsPage } from "./settings/SettingsPage";
+import { StoragePage } from "./settings/storage/StoragePage";
 
 const root = createRootRoute({ component: Frame });
 
@@ -27,25 +32,42 @@ const run = createRoute({
   path: "runs/$runId",
   component: RunPage,
   remountDeps: ({ params }) => params.runId,
-  // `item` is what the detail pane shows: a job (j1), an artifact (a1) or an event (e1).
+  // `item` is what the detail pane shows: a job (j1), artifact (a1), event (e1) or exchange (x1).
   validateSearch: ({ item }): { item?: string } => ({
-    item: typeof item === "string" && /^[jae][1-9]\d*$/.test(item) ? item : undefined,
+    item: typeof item === "string" && /^[jaex][1-9]\d*$/.test(item) ? item : undefined,
   }),
 });
 
+const settings = createRoute({
+  getParentRoute: () => root,
+  path: "settings",
+  component: SettingsPage,
+});
+
+const page = { getParentRoute: () => settings };
 const tab = { getParentRoute: () => run };
 const Flow = lazyRouteComponent(() => import("./run/tabs/Flow"), "Flow");
 
 export const router = createRouter({
   routeTree: root.addChildren([
     createRoute({ getParentRoute: () => root, path: "/", component: CreatePage }),
-    createRoute({ getParentRoute: () => root, path: "settings", component: SettingsPage }),
+    settings.addChildren([
+      createRoute({
+        ...page,
+        path: "/",
+        component: () => <Navigate to="/settings/plugins" replace />,
+      }),
+      createRoute({ ...page, path: "plugins", component: PluginsPage }),
+      createRoute({ ...page, path: "storage", component: StoragePage }),
+      createRoute({ ...page, path: "models", component: ModelsPage }),
+    ]),
     run.addChildren([
       createRoute({ ...tab, path: "/", component: ControlRoom }),
       createRoute({ ...tab, path: "timeline", component: Timeline }),
       createRoute({ ...tab, path: "flow", component: Flow }),
       createRoute({ ...tab, path: "artifacts", component: Artifacts }),
       createRoute({ ...tab, path: "jobs", component: Jobs }),
+      createRoute({ ...tab, path: "model", component: Exchanges }),
       createRoute({ ...tab, path: "report", component: Report }),
     ]),
   ]),

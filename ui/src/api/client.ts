@@ -26,18 +26,18 @@ export async function answer<T>(call: Promise<{ data?: T; error?: Failure }>): P
   return data as T;
 }
 
-export async function attach(file: File): Promise<Attached> {
+/** The options of a request whose whole body is this file. */
+export async function asBody(file: File) {
   // Fetch fails in the same way for a file that it cannot read as for a server that is down.
   const beginning = file.slice(0, 1).arrayBuffer();
   await beginning.catch(() => Promise.reject(unreadable(file.name)));
-  return answer(
-    api.POST("/api/v1/attachments", {
-      params: { query: { name: file.name } },
-      headers: { "Content-Type": "application/octet-stream" },
-      body: "",
-      bodySerializer: () => file,
-    }),
-  );
+  const headers = { "Content-Type": "application/octet-stream" };
+  return { headers, body: "", bodySerializer: () => file };
+}
+
+export async function attach(file: File): Promise<Attached> {
+  const params = { query: { name: file.name } };
+  return answer(api.POST("/api/v1/attachments", { params, ...(await asBody(file)) }));
 }
 
 /** An artifact's bytes, or about the first `limit` of them. */

@@ -32,6 +32,40 @@ export const capabilitiesQuery = queryOptions({
   queryFn: () => answer(api.GET("/api/v1/capabilities")),
 });
 
+export const pluginsQuery = queryOptions({
+  queryKey: ["plugins"],
+  queryFn: () => answer(api.GET("/api/v1/plugins")),
+});
+
+export const storageQuery = queryOptions({
+  queryKey: ["storage"],
+  queryFn: () => answer(api.GET("/api/v1/storage")),
+});
+
+export const backupsQuery = queryOptions({
+  queryKey: ["storage", "backups"],
+  queryFn: () => answer(api.GET("/api/v1/storage/backups")),
+});
+
+export const profilesQuery = queryOptions({
+  queryKey: ["profiles"],
+  queryFn: () => answer(api.GET("/api/v1/model-profiles")),
+});
+
+export const keychainQuery = queryOptions({
+  queryKey: ["keychain"],
+  queryFn: () => answer(api.GET("/api/v1/keychain")),
+  // A look may ask the person to unlock it, and closing that prompt focuses the window.
+  refetchOnWindowFocus: false,
+});
+
+export const tasksQuery = queryOptions({
+  queryKey: ["tasks"],
+  queryFn: () => answer(api.GET("/api/v1/tasks")),
+  refetchInterval: 300,
+  gcTime: 0,
+});
+
 /** Polled, because other processes start and change runs too. */
 export const runsQuery = queryOptions({
   queryKey: ["runs"],
@@ -53,6 +87,14 @@ const part = (id: string, after: number, limit: number) => ({
   params: { path: { id }, query: { after, limit } },
 });
 
+export const pluginQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["plugins", id],
+    queryFn: () => answer(api.GET("/api/v1/plugins/{id}", of(id))),
+    // What a person is asked to trust must never be an earlier version.
+    gcTime: 0,
+  });
+
 export const overviewQuery = (id: string) =>
   queryOptions({
     queryKey: ["run", id, "overview"],
@@ -69,6 +111,19 @@ export const lineageQuery = (id: string) =>
   queryOptions({
     queryKey: ["run", id, "lineage"],
     queryFn: () => answer(api.GET("/api/v1/runs/{id}/lineage", of(id))),
+  });
+
+export const exchangesQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["run", id, "exchanges"],
+    queryFn: () => answer(api.GET("/api/v1/runs/{id}/exchanges", of(id))),
+  });
+
+export const logQuery = (id: string, job: string) =>
+  queryOptions({
+    queryKey: ["run", id, "log", job],
+    queryFn: () =>
+      answer(api.GET("/api/v1/runs/{id}/jobs/{job}/log", { params: { path: { id, job } } })),
   });
 
 export const jobsQuery = (id: string, after: number, limit = PAGE_SIZE) =>
@@ -99,4 +154,9 @@ export const textQuery = (id: string, artifact: Artifact, limit?: number) =>
 export async function refreshRun(id: string): Promise<void> {
   const keys = [["run", id], runsQuery.queryKey];
   await Promise.all(keys.map((queryKey) => queryClient.invalidateQueries({ queryKey })));
+}
+
+/** Reads again all that is shown on these subjects. */
+export async function refresh(...subjects: string[]): Promise<void> {
+  await Promise.all(subjects.map((it) => queryClient.invalidateQueries({ queryKey: [it] })));
 }

@@ -52,6 +52,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/contracts/propose": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Has the study's model propose its capabilities and criteria, where the preview's `can_propose`
+         *     says so. Gives the study with them filled in, to be previewed and started.
+         */
+        post: operations["propose"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/default-model-profile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Chooses the reasoner that the Create page starts with. */
+        put: operations["set_default"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/examples": {
         parameters: {
             query?: never;
@@ -103,6 +140,93 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/keychain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whether keys can be saved in the operating system's keychain. */
+        get: operations["keychain"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/model-profiles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every profile. Each change below answers with this list too. */
+        get: operations["profiles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/model-profiles/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Adds or replaces a profile. A key that was saved for another address is dropped. */
+        put: operations["save_profile"];
+        post?: never;
+        /** Removes a profile and its key. */
+        delete: operations["delete_profile"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/model-profiles/{name}/credential": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Saves a profile's key in the keychain, or holds it in memory until exit. */
+        put: operations["save_key"];
+        post?: never;
+        /** Forgets a profile's key. */
+        delete: operations["delete_key"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/model-profiles/{name}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Sends the model a few tokens. */
+        post: operations["test_profile"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/openapi.json": {
         parameters: {
             query?: never;
@@ -114,6 +238,126 @@ export interface paths {
         get: operations["openapi"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every plugin: built in, installed or available. */
+        get: operations["plugins"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Installs or updates a custom plugin from a ZIP, sent as the request's whole body. */
+        post: operations["install_zip"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A plugin's capabilities, requirements and manifest, and what an update would change. */
+        get: operations["plugin"];
+        put?: never;
+        post?: never;
+        /** Removes a plugin that no unfinished run uses. */
+        delete: operations["uninstall"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{id}/disable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Keeps new runs from leasing the plugin. Those that have it go on. */
+        post: operations["disable"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{id}/enable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Probes the plugin in its worker, with the user's authority, and lets new runs lease it. */
+        post: operations["enable"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{id}/install": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Copies an available plugin and prepares its environment. Runs none of its code. */
+        post: operations["install"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{id}/update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Updates to the catalog's newer version, keeping the state. */
+        post: operations["update"];
         delete?: never;
         options?: never;
         head?: never;
@@ -253,6 +497,23 @@ export interface paths {
          *     `Status`; an `error` message is a `Problem`. The stream closes once the run has ended.
          */
         get: operations["events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/exchanges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every request to the run's model, with the artifacts that hold what was sent and what came back. */
+        get: operations["exchanges"];
         put?: never;
         post?: never;
         delete?: never;
@@ -644,6 +905,9 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        CapabilityDetail: components["schemas"]["CapabilitySpec"] & {
+            other_providers: string[];
+        };
         /** @description A capability as its plugin declares it. */
         CapabilitySpec: {
             access_role: components["schemas"]["AccessRole"];
@@ -711,6 +975,10 @@ export interface components {
             /** Format: double */
             used: number;
         };
+        Credential: {
+            keep?: components["schemas"]["Keeping"];
+            key: string;
+        };
         /** @description A threshold on a metric, and the only capability whose word counts for it. */
         Criterion: {
             /** Format: double */
@@ -727,6 +995,10 @@ export interface components {
             /** @description Why calls were refused or failed. */
             problems: components["schemas"]["Problem"][];
             reason: string;
+        };
+        DefaultProfile: {
+            /** @description None makes the built-in rules the default. */
+            name?: string | null;
         };
         Destination: {
             /** @description An empty or new folder. */
@@ -877,6 +1149,15 @@ export interface components {
             goal: string;
             id: string;
             title: string;
+        };
+        /** @description One request to a model, and what came of it. */
+        Exchange: {
+            answer?: components["schemas"]["Answer"] | null;
+            reply?: components["schemas"]["ArtifactId"] | null;
+            /** @description The artifact that holds what was sent. */
+            request: components["schemas"]["ArtifactId"];
+            /** @description What it cost; until it is answered, or if it never is, what was reserved for it. */
+            usage: components["schemas"]["ModelUsage"];
         };
         /** @description The body of every error. */
         Failure: {
@@ -1039,6 +1320,14 @@ export interface components {
         };
         /** @enum {string} */
         JobState: "running" | "succeeded" | "failed" | "interrupted";
+        /**
+         * @description Where a saved key is kept.
+         * @enum {string}
+         */
+        Keeping: "keychain" | "memory";
+        KeychainStatus: {
+            problem?: components["schemas"]["Problem"] | null;
+        };
         /** @description A candidate, measured on the working rows by the Runtime rather than taken at its word. */
         Law: components["schemas"]["Alternative"] & {
             /**
@@ -1129,6 +1418,13 @@ export interface components {
             /** Format: int64 */
             used: number;
         };
+        ModelProfile: {
+            credential?: components["schemas"]["Keeping"] | null;
+            /** @description Whether the app's Create page starts with it. */
+            is_default: boolean;
+            name: string;
+            reasoner: components["schemas"]["ReasonerSpec"];
+        };
         ModelUsage: {
             /**
              * Format: double
@@ -1205,8 +1501,52 @@ export interface components {
             /** @default false */
             unconfined_code?: boolean;
         };
+        /** @enum {string} */
+        PluginAction: "install" | "enable" | "disable" | "update" | "uninstall";
+        /** @description What one version of a plugin declares. */
+        PluginContents: {
+            capability_details: components["schemas"]["CapabilityDetail"][];
+            dependencies: string[];
+            manifest?: string | null;
+            package_sha256?: components["schemas"]["Digest"] | null;
+            /** @description The Pythons that it runs on. None for a built-in, which runs in process. */
+            python?: string | null;
+        };
+        PluginDetail: components["schemas"]["PluginSummary"] & components["schemas"]["PluginContents"] & {
+            update?: components["schemas"]["PluginUpdate"] | null;
+        };
+        /** @enum {string} */
+        PluginOrigin: "builtin" | "catalog" | "custom" | "generated";
+        /** @enum {string} */
+        PluginState: "Available" | "Installed" | "Enabled" | "Disabled" | "Error";
+        PluginSummary: {
+            /** @description What may be done now, the main action first. */
+            actions: components["schemas"]["PluginAction"][];
+            /** @description The catalog's version, if it is newer than the installed one. */
+            available_version?: string | null;
+            capabilities: string[];
+            category: components["schemas"]["Category"];
+            description: string;
+            environment_id?: string | null;
+            id: string;
+            /** @description In Error: what failed, and from the second line on what to do. */
+            load_error?: string | null;
+            name: string;
+            origin: components["schemas"]["PluginOrigin"];
+            state: components["schemas"]["PluginState"];
+            /** @description The installed version, or for an Available plugin the one on offer. */
+            version: string;
+        };
+        /** @description The version that Update would install. */
+        PluginUpdate: components["schemas"]["PluginContents"] & {
+            /** @description How it differs from the installed one, as sentences. */
+            changes: string[];
+            version: string;
+        };
         /** @description The contract that a study would get, or why it would get none. */
         Preview: {
+            /** @description Whether the study leaves its capabilities and criteria for its model to propose. */
+            can_propose: boolean;
             contract?: components["schemas"]["Contract"] | null;
             /**
              * Format: int32
@@ -1674,6 +2014,7 @@ export type Attached = components['schemas']['Attached'];
 export type BackupFile = components['schemas']['BackupFile'];
 export type Budget = components['schemas']['Budget'];
 export type Call = components['schemas']['Call'];
+export type CapabilityDetail = components['schemas']['CapabilityDetail'];
 export type CapabilitySpec = components['schemas']['CapabilitySpec'];
 export type Category = components['schemas']['Category'];
 export type CellText = components['schemas']['CellText'];
@@ -1684,9 +2025,11 @@ export type ColumnKind = components['schemas']['ColumnKind'];
 export type ColumnOutline = components['schemas']['ColumnOutline'];
 export type Contract = components['schemas']['Contract'];
 export type CostMeter = components['schemas']['CostMeter'];
+export type Credential = components['schemas']['Credential'];
 export type Criterion = components['schemas']['Criterion'];
 export type DecimalMark = components['schemas']['DecimalMark'];
 export type Decision = components['schemas']['Decision'];
+export type DefaultProfile = components['schemas']['DefaultProfile'];
 export type Destination = components['schemas']['Destination'];
 export type Digest = components['schemas']['Digest'];
 export type Edge = components['schemas']['Edge'];
@@ -1695,6 +2038,7 @@ export type Event = components['schemas']['Event'];
 export type EventPage = components['schemas']['EventPage'];
 export type EventView = components['schemas']['EventView'];
 export type Example = components['schemas']['Example'];
+export type Exchange = components['schemas']['Exchange'];
 export type Failure = components['schemas']['Failure'];
 export type Finding = components['schemas']['Finding'];
 export type Fix = components['schemas']['Fix'];
@@ -1711,6 +2055,8 @@ export type JobHandle = components['schemas']['JobHandle'];
 export type JobId = components['schemas']['JobId'];
 export type JobLog = components['schemas']['JobLog'];
 export type JobState = components['schemas']['JobState'];
+export type Keeping = components['schemas']['Keeping'];
+export type KeychainStatus = components['schemas']['KeychainStatus'];
 export type Law = components['schemas']['Law'];
 export type Lease = components['schemas']['Lease'];
 export type LeftOutColumn = components['schemas']['LeftOutColumn'];
@@ -1720,6 +2066,7 @@ export type Lineage = components['schemas']['Lineage'];
 export type MeterF64 = components['schemas']['Meter_f64'];
 export type MeterU32 = components['schemas']['Meter_u32'];
 export type MeterU64 = components['schemas']['Meter_u64'];
+export type ModelProfile = components['schemas']['ModelProfile'];
 export type ModelUsage = components['schemas']['ModelUsage'];
 export type Move = components['schemas']['Move'];
 export type Moved = components['schemas']['Moved'];
@@ -1727,6 +2074,13 @@ export type Outcome = components['schemas']['Outcome'];
 export type Overview = components['schemas']['Overview'];
 export type Parameter = components['schemas']['Parameter'];
 export type Permissions = components['schemas']['Permissions'];
+export type PluginAction = components['schemas']['PluginAction'];
+export type PluginContents = components['schemas']['PluginContents'];
+export type PluginDetail = components['schemas']['PluginDetail'];
+export type PluginOrigin = components['schemas']['PluginOrigin'];
+export type PluginState = components['schemas']['PluginState'];
+export type PluginSummary = components['schemas']['PluginSummary'];
+export type PluginUpdate = components['schemas']['PluginUpdate'];
 export type Preview = components['schemas']['Preview'];
 export type Prices = components['schemas']['Prices'];
 export type Problem = components['schemas']['Problem'];
@@ -1859,6 +2213,70 @@ export interface operations {
             };
         };
     };
+    propose: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Study"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    set_default: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DefaultProfile"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelProfile"][];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     examples: {
         parameters: {
             query?: never;
@@ -1945,6 +2363,220 @@ export interface operations {
             };
         };
     };
+    keychain: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeychainStatus"];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    profiles: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelProfile"][];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    save_profile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReasonerSpec"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelProfile"][];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    delete_profile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelProfile"][];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    save_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Credential"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelProfile"][];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    delete_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelProfile"][];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    test_profile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelUsage"];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     openapi: {
         parameters: {
             query?: never;
@@ -1960,6 +2592,244 @@ export interface operations {
                 };
                 content: {
                     "application/json": Record<string, never>;
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    plugins: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginSummary"][];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    install_zip: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/zip": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginSummary"];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    plugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginDetail"];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    uninstall: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    disable: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginSummary"];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    enable: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginSummary"];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    install: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginSummary"];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginSummary"];
                 };
             };
             /** @description What is wrong, and what to do. */
@@ -2245,6 +3115,37 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["EventPage"];
                     "text/event-stream": string;
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    exchanges: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The run's id, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Exchange"][];
                 };
             };
             /** @description What is wrong, and what to do. */

@@ -1,18 +1,20 @@
-import { useQuery } from "@tanstack/react-query";
-import { capabilitiesQuery } from "../api/queries";
 import type { DecimalMark, Limits, Preview } from "../api/schema";
 import { Disclosure } from "../parts/Disclosure";
-import { ListField, NumberField, type Option, SelectField, TextField } from "../parts/fields";
+import { ListField, NumberField, SelectField, TextField } from "../parts/fields";
+import { Capabilities } from "./Capabilities";
 import { Criteria } from "./Criteria";
 import type { Editing } from "./draft";
 import { Holdout } from "./Holdout";
+import { Permissions } from "./Permissions";
 
 export function Advanced({ preview, ...editing }: Editing & { preview?: Preview }) {
   const { study, change } = editing;
+  const hasData = Boolean(study.inputs);
+  const hasModel = Boolean(study.reasoner?.profile);
   const limit = (key: keyof Limits, label: string) => (
     <NumberField
       label={label}
-      whole={key !== "seconds"}
+      whole={key !== "seconds" && key !== "cost_usd"}
       placeholder={preview?.contract?.budget[key]?.toString()}
       value={study.budget?.[key]}
       onChange={(it) => change({ budget: { ...study.budget, [key]: it } })}
@@ -21,17 +23,21 @@ export function Advanced({ preview, ...editing }: Editing & { preview?: Preview 
   return (
     <section className="card advanced">
       <Disclosure title="Advanced setup">
-        <Holdout {...editing} columns={preview?.table?.columns ?? []} />
-        <Criteria {...editing} />
+        {hasData && <Holdout {...editing} columns={preview?.table?.columns ?? []} />}
+        <Criteria {...editing} preview={preview} />
         <fieldset className="fields">
           <legend>Budget</legend>
           {limit("steps", "Steps")}
           {limit("seconds", "Seconds")}
           {limit("evaluations", "Sealed evaluations")}
+          {hasModel && limit("tokens", "Tokens")}
+          {hasModel && limit("cost_usd", "Cost in US$")}
         </fieldset>
-        <Reading {...editing} />
+        <Capabilities {...editing} contract={preview?.contract} />
+        <Permissions {...editing} />
+        {hasData && <Reading {...editing} />}
         <fieldset className="fields">
-          <legend>Search</legend>
+          <legend>Randomness</legend>
           <NumberField
             whole
             label="Seed"
@@ -39,7 +45,6 @@ export function Advanced({ preview, ...editing }: Editing & { preview?: Preview 
             value={study.seed}
             onChange={(seed) => change({ seed })}
           />
-          <Providers {...editing} />
         </fieldset>
       </Disclosure>
     </section>
@@ -81,30 +86,4 @@ function Reading({ study, change }: Editing) {
       />
     </fieldset>
   );
-}
-
-/** A picker for each capability that a search needs or that has a choice of providers. */
-function Providers({ study, change }: Editing) {
-  const offers = useQuery(capabilitiesQuery).data ?? [];
-  const optionsFor = (name: string) =>
-    offers
-      .filter((it) => it.name === name)
-      .map((it): Option => [it.provider, `${it.provider} ${it.version}`]);
-  const names = [...new Set(offers.map((it) => it.name))].filter(
-    (name) => name === "ml.symbolic_regression" || optionsFor(name).length > 1,
-  );
-  return names.map((name) => {
-    const { [name]: chosen, ...others } = study.providers ?? {};
-    return (
-      <SelectField
-        key={name}
-        label="Provider"
-        help={<code>{name}</code>}
-        placeholder="Default"
-        options={optionsFor(name)}
-        value={chosen}
-        onChange={(it) => change({ providers: it ? { ...others, [name]: it } : others })}
-      />
-    );
-  });
 }

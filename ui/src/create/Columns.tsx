@@ -3,7 +3,7 @@
 import type { ColumnOutline, TableOutline, TableStudy, Variable } from "../api/schema";
 import { count } from "../format";
 import { type Option, SelectField, TextField } from "../parts/fields";
-import { assigned, type Editing, toggled } from "./draft";
+import { assigned, type Editing, NO_TARGET, toggled } from "./draft";
 
 interface Props extends Editing {
   outline: TableOutline;
@@ -56,7 +56,9 @@ export function Columns({ study, change, outline, chosen }: Props) {
         <SelectField
           label="Target"
           placeholder={automatic(study.target, chosen?.target)}
-          options={options}
+          options={
+            study.reasoner?.profile ? [...options, [NO_TARGET, "None: seal nothing"]] : options
+          }
           value={study.target}
           onChange={(it) => change(assigned(study, "target", it))}
         />

@@ -1,18 +1,21 @@
-import { Eye, FileCheck, Lock, ScrollText } from "lucide-react";
+import { Bot, Eye, FileCheck, Lock, ScrollText } from "lucide-react";
 import type { Preview } from "../api/schema";
 import { count } from "../format";
 import { Loading } from "../parts/Loaded";
+import { ModelMark } from "../parts/ModelMark";
+import { Note } from "../parts/Note";
 import { ProblemNote } from "../parts/ProblemNote";
 import { Terms } from "../parts/Terms";
-import { type Editing, fixed } from "./draft";
+import { type Editing, fixed, withoutProposal } from "./draft";
+import { updateDraft } from "./useDraft";
 
 interface Props extends Editing {
   preview?: Preview;
   error: unknown;
-  hasData: boolean;
+  isStudy: boolean;
 }
 
-export function ContractPreview({ study, change, preview, error, hasData }: Props) {
+export function ContractPreview({ study, change, preview, error, isStudy }: Props) {
   const fixes = preview?.problem?.fixes?.map((fix) => (
     <button type="button" key={fix.label} onClick={() => change(fixed(study, fix))}>
       {fix.label}
@@ -25,22 +28,40 @@ export function ContractPreview({ study, change, preview, error, hasData }: Prop
         <h2>Contract</h2>
         <p className="soft">Frozen when you start. Nothing can change it later.</p>
       </header>
-      {!hasData && <Promises />}
-      {hasData && !preview && !error && <Loading />}
+      {!isStudy && <Promises />}
+      {isStudy && !preview && !error && <Loading />}
       <ProblemNote error={error} />
-      <ProblemNote error={preview?.problem} tone="warn">
+      <ProblemNote error={!preview?.can_propose && preview?.problem} tone="warn">
         {fixes}
       </ProblemNote>
+      {preview?.can_propose && (
+        <Note icon={Bot} tone="accent">
+          <p>
+            First, {study.reasoner?.profile} proposes the capabilities and criteria. It is sent your
+            request, and the names of your files and their columns. Nothing starts until you have
+            seen the result.
+          </p>
+        </Note>
+      )}
+      {study.proposal && (
+        <div className="proposal">
+          <ModelMark />
+          <blockquote>{study.proposal.reason}</blockquote>
+          <small>Edit its proposal under Advanced setup.</small>
+          <button type="button" className="link" onClick={() => updateDraft(withoutProposal)}>
+            Discard the proposal
+          </button>
+        </div>
+      )}
       {preview && preview.earlier_looks > 0 && (
-        <div className="problem" data-tone="plain">
-          <Eye />
+        <Note icon={Eye}>
           <p>
             Earlier runs have had {count(preview.earlier_looks, "look")} at this table’s sealed
             rows. Each further look makes a pass mean less, and the report counts them.
           </p>
-        </div>
+        </Note>
       )}
-      {preview?.contract && <Terms terms={preview.terms} />}
+      {preview?.contract && !preview.can_propose && <Terms terms={preview.terms} />}
     </div>
   );
 }

@@ -1,16 +1,20 @@
 import "./create.css";
-import { useQuery } from "@tanstack/react-query";
-import { LoaderCircle, Play } from "lucide-react";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Bot, LoaderCircle, Play } from "lucide-react";
 import { type SubmitEvent, useEffect, useState } from "react";
+import { answer, api } from "../api/client";
 import { previewQuery } from "../api/queries";
 import type { Study } from "../api/schema";
+import { isAboutModel, ModelsLink } from "../parts/ModelsLink";
 import { ProblemNote } from "../parts/ProblemNote";
+import { Working } from "../parts/Working";
 import { Advanced } from "./Advanced";
 import { Attachments } from "./Attachments";
 import { Columns } from "./Columns";
 import { ContractPreview } from "./ContractPreview";
-import { BLANK } from "./draft";
+import { BLANK, withProposal } from "./draft";
 import { Examples } from "./Examples";
+import { Reasoner, useReasoned } from "./Reasoner";
 import { updateDraft, useDraft } from "./useDraft";
 import { useStart } from "./useStart";
 
@@ -20,18 +24,24 @@ const change = (keys: Study) =>
   updateDraft((draft) => ({ ...draft, study: { ...draft.study, ...keys } }));
 
 export function CreatePage() {
-  const { study, files } = useDraft();
-  const hasData = Object.keys(files).length > 0;
+  const study = useReasoned(useDraft().study);
   const { preview, error, isCurrent } = usePreview(study);
+  const propose = useMutation({
+    mutationFn: (body: Study) => answer(api.POST("/api/v1/contracts/propose", { body })),
+    onSuccess: (proposed) => updateDraft((draft) => withProposal(draft, proposed)),
+  });
   const start = useStart(
     (it: Study) => it,
     () => updateDraft(() => BLANK),
   );
   // Only the contract in view can be started.
   const canStart = isCurrent && Boolean(preview?.contract) && !start.isPending;
+  const canPropose = isCurrent && !propose.isPending;
+  const proposes = preview?.can_propose || propose.isPending;
+  const failure = [start, propose].find((it) => it.variables === study && it.error)?.error;
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (canStart) start.mutate(study);
+    if (proposes ? canPropose : canStart) (proposes ? propose : start).mutate(study);
   }
   return (
     <form
@@ -47,7 +57,8 @@ export function CreatePage() {
       }}
     >
       <div className="scroll">
-        <div className="setup stack">
+        {/* A proposal must be for the study in view. */}
+        <div className="setup stack" inert={propose.isPending}>
           <h1>New study</h1>
           <div className="field">
             <label htmlFor="request">What do you want to find out?</label>
@@ -60,6 +71,7 @@ export function CreatePage() {
             />
           </div>
           <Attachments />
+          <Reasoner study={study} />
           {preview?.table && (
             <Columns
               study={study}
@@ -68,26 +80,39 @@ export function CreatePage() {
               chosen={preview.contract?.table}
             />
           )}
-          {hasData ? <Advanced study={study} change={change} preview={preview} /> : <Examples />}
+          <Advanced study={study} change={change} preview={preview} />
+          {!isStudy(study) && <Examples />}
         </div>
       </div>
-      <section className="contract" aria-label="Contract" aria-busy={hasData && !isCurrent}>
+      <section className="contract" aria-label="Contract" aria-busy={isStudy(study) && !isCurrent}>
         <ContractPreview
           study={study}
           change={change}
           preview={preview}
           error={error}
-          hasData={hasData}
+          isStudy={isStudy(study)}
         />
         <footer className="stack">
-          <ProblemNote error={start.variables === study && start.error} />
-          <button type="submit" className="primary" disabled={!canStart}>
-            {start.isPending ? <LoaderCircle className="spin" /> : <Play />} Start study
-          </button>
+          <ProblemNote error={failure}>{isAboutModel(failure) && <ModelsLink />}</ProblemNote>
+          {propose.isPending && <Working subject="model">Asking the model…</Working>}
+          {proposes ? (
+            <button type="submit" className="primary" disabled={!canPropose}>
+              <Bot /> Propose a contract
+            </button>
+          ) : (
+            <button type="submit" className="primary" disabled={!canStart}>
+              {start.isPending ? <LoaderCircle className="spin" /> : <Play />} Start study
+            </button>
+          )}
         </footer>
       </section>
     </form>
   );
+}
+
+/** Whether there is enough to make a contract of. */
+function isStudy({ inputs, capabilities, reasoner, goal }: Study): boolean {
+  return Boolean(inputs || capabilities?.length || (reasoner?.profile && goal?.trim()));
 }
 
 /** The preview of the study, renewed whenever typing pauses. */
@@ -97,7 +122,7 @@ function usePreview(study: Study) {
     const timer = setTimeout(() => setSettled(study), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [study]);
-  const enabled = Boolean(study.inputs && settled.inputs);
+  const enabled = isStudy(study) && isStudy(settled);
   const query = useQuery({ ...previewQuery(settled), enabled });
   return {
     preview: enabled ? query.data : undefined,

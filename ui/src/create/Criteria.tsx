@@ -1,29 +1,33 @@
 // What counts as success.
 
+import { useQuery } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
-import type { Goal } from "../api/schema";
+import { capabilitiesQuery } from "../api/queries";
+import type { Goal, Preview } from "../api/schema";
 import { metricTitle } from "../format";
 import { NumberField, type Option, SelectField } from "../parts/fields";
-import type { Editing } from "./draft";
+import { type Editing, NO_TARGET } from "./draft";
 
 const METRICS = ["r2", "rmse", "mae", "chi2_per_row"];
 
-export function Criteria({ study, change }: Editing) {
+const BOUNDS = { at_least: "At least", at_most: "At most" };
+
+export function Criteria({ study, change, preview }: Editing & { preview?: Preview }) {
+  const offers = useQuery(capabilitiesQuery).data ?? [];
   const goals = study.acceptance ?? [];
-  const unused = METRICS.filter((metric) => !goals.some((it) => it.metric === metric));
+  const isSealed = Boolean(preview?.table) && study.target !== NO_TARGET;
+  const leased = preview?.contract?.capabilities.map((it) => it.name) ?? study.capabilities;
+  const reported = offers.flatMap((it) => (leased?.includes(it.name) && it.metric_outputs) || []);
+  const metrics = isSealed ? METRICS : [...new Set(reported)];
+  const unused = metrics.filter((metric) => !goals.some((it) => it.metric === metric));
   const [next] = unused;
   const replace = (goal: Goal, ...by: Goal[]) =>
     change({ acceptance: goals.flatMap((it) => (it === goal ? by : it)) });
   return (
     <fieldset className="criteria">
       <legend>Success</legend>
-      <p className="soft">
-        {goals.length
-          ? "All must hold on the sealed rows."
-          : "By default, R² ≥ 0.5 on the sealed rows."}
-      </p>
+      <p className="soft">{rule(goals.length > 0, isSealed)}</p>
       {goals.map((goal, place) => {
-        const bound = goal.metric === "r2" ? "at_least" : "at_most";
         return (
           // biome-ignore lint/suspicious/noArrayIndexKey: a row keeps its focus when its metric changes
           <div className="criterion" key={place}>
@@ -33,11 +37,14 @@ export function Criteria({ study, change }: Editing) {
               value={goal.metric}
               onChange={(metric = goal.metric) => replace(goal, { metric })}
             />
-            <NumberField
-              label={bound === "at_least" ? "At least" : "At most"}
-              value={goal[bound]}
-              onChange={(it) => replace(goal, { ...goal, [bound]: it })}
-            />
+            {boundsOf(goal).map((bound) => (
+              <NumberField
+                key={bound}
+                label={BOUNDS[bound]}
+                value={goal[bound]}
+                onChange={(it) => replace(goal, { ...goal, [bound]: it })}
+              />
+            ))}
             <button
               type="button"
               className="quiet icon"
@@ -62,5 +69,20 @@ export function Criteria({ study, change }: Editing) {
         </button>
       )}
     </fieldset>
+  );
+}
+
+function rule(hasGoals: boolean, isSealed: boolean): string {
+  if (hasGoals) return isSealed ? "All must hold on the sealed rows." : "All must hold.";
+  return isSealed
+    ? "By default, R² ≥ 0.5 on the sealed rows."
+    : "With no criterion, the result is not scored.";
+}
+
+/** The bounds that make sense for the metric, and any that a model has proposed besides. */
+function boundsOf(goal: Goal) {
+  const usual = goal.metric === "r2" ? "at_least" : "at_most";
+  return (["at_least", "at_most"] as const).filter(
+    (it) => it === usual || goal[it] != null || !METRICS.includes(goal.metric),
   );
 }

@@ -1,5 +1,14 @@
 import { expect, test } from "vitest";
-import { assigned, BLANK, fixed, toggled, withFile, withoutFile } from "./draft";
+import {
+  assigned,
+  BLANK,
+  fixed,
+  toggled,
+  withFile,
+  withoutFile,
+  withoutProposal,
+  withProposal,
+} from "./draft";
 
 const file = (name, id = name) => ({ id, name, sha256: "", size: 1 });
 
@@ -31,4 +40,13 @@ test("a column has one role, and the last feature can be unticked", () => {
   });
   expect(toggled({}, ["x"], "x")).toEqual({ features: [], ignore: ["x"] });
   expect(toggled({ ignore: ["x"] }, [], "x")).toEqual({ features: ["x"], ignore: [] });
+});
+
+test("a discarded proposal gives back what the person had chosen, and keeps later typing", () => {
+  const acceptance = [{ metric: "r2", at_least: 0.9 }];
+  const proposed = { capabilities: ["toy.evaluate"], acceptance: [], proposal: { reason: "Hm" } };
+  const draft = withProposal({ files: {}, study: { acceptance } }, proposed);
+  expect(draft.study).toEqual(proposed);
+  draft.study.goal = "Why?";
+  expect(withoutProposal(draft).study).toEqual({ acceptance, goal: "Why?" });
 });

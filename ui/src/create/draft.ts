@@ -6,6 +6,8 @@ export interface Draft {
   study: Study;
   /** By input name. */
   files: Record<string, Attached>;
+  /** What a model's proposal replaced. */
+  own?: Study;
 }
 
 /** A part of the form: it shows the study, and changes some of its keys. */
@@ -16,10 +18,14 @@ export interface Editing {
 
 export const BLANK: Draft = { study: {}, files: {} };
 
+/** As a target, says that a model's study is not about one column. */
+export const NO_TARGET = "none";
+
 const LISTS = ["features", "ignore", "missing", "not_missing"] as const;
 
 /** Adds a file, as the sealed rows if `sealed`. One of the same name is replaced. */
-export function withFile({ study, files }: Draft, file: Attached, sealed = false): Draft {
+export function withFile(draft: Draft, file: Attached, sealed = false): Draft {
+  const { study, files } = withoutProposal(draft);
   const stem = file.name.replace(/(?<=.)\.[^.]*$/, "");
   const isTaken = (name: string) =>
     Object.hasOwn(files, name) &&
@@ -38,15 +44,30 @@ export function withFile({ study, files }: Draft, file: Attached, sealed = false
 }
 
 /** With the last file go all choices that were about its columns and cells. */
-export function withoutFile({ study, files }: Draft, name: string): Draft {
+export function withoutFile(draft: Draft, name: string): Draft {
+  const { study, files } = withoutProposal(draft);
   const { [name]: _file, ...otherFiles } = files;
   const { [name]: _input, ...inputs } = study.inputs ?? {};
   if (Object.keys(inputs).length === 0) {
-    const { goal, budget, seed } = study;
-    return { files: {}, study: { goal, budget, seed } };
+    const { goal, budget, seed, reasoner, permissions } = study;
+    return { files: {}, study: { goal, budget, seed, reasoner, permissions } };
   }
   const holdout = study.holdout?.input === name ? undefined : study.holdout;
   return { files: otherFiles, study: { ...study, inputs, holdout } };
+}
+
+/** Takes from `proposed` the keys that a model may propose. */
+export function withProposal({ study, files }: Draft, proposed: Study): Draft {
+  return { files, study: { ...study, ...proposable(proposed) }, own: proposable(study) };
+}
+
+/** A proposal was made for certain files by a certain model, and goes when they change. */
+export function withoutProposal({ study, files, own }: Draft): Draft {
+  return { files, study: { ...study, ...own } };
+}
+
+function proposable({ capabilities, acceptance, target, proposal }: Study): Study {
+  return { capabilities, acceptance, target, proposal };
 }
 
 export function fixed(study: Study, { key, values }: Fix): Study {

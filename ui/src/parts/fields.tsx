@@ -41,6 +41,30 @@ export function ListField(props: Props<string[]>) {
   return <ParsedField {...props} print={(it) => it.join("; ")} parse={parse} />;
 }
 
+/** Apart by semicolons alone, since a path may hold a comma. */
+export function PathsField(props: Props<string[]>) {
+  const parse = (text: string) => text.split(";").flatMap((it) => it.trim() || []);
+  return <ParsedField code {...props} print={(it) => it.join("; ")} parse={parse} />;
+}
+
+interface CheckProps {
+  label: ReactNode;
+  help?: ReactNode;
+  value: boolean | undefined;
+  onChange: (value: boolean) => void;
+}
+
+export function CheckField({ label, help, value = false, onChange }: CheckProps) {
+  return (
+    <label className="tick">
+      <input type="checkbox" checked={value} onChange={({ target }) => onChange(target.checked)} />
+      <span>
+        {label} {help && <small className="help">{help}</small>}
+      </span>
+    </label>
+  );
+}
+
 export function SelectField(props: Props<string> & { options: Option[] }) {
   const id = useId();
   return (

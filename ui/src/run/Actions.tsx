@@ -1,14 +1,31 @@
 // The buttons for what the run's state allows.
 
-import { Ban, Gauge, type LucideIcon, Pause, Play, RotateCcw, ShieldCheck } from "lucide-react";
+import {
+  Archive,
+  Ban,
+  Gauge,
+  type LucideIcon,
+  Pause,
+  Play,
+  RotateCcw,
+  Share,
+  ShieldCheck,
+} from "lucide-react";
 import { useState } from "react";
 import type { Action } from "../api/schema";
-import { Modal } from "../parts/Modal";
+import { Notice } from "../parts/Confirm";
 import { ProblemNote } from "../parts/ProblemNote";
 import { CancelDialog, ExtendDialog, VerifyDialog } from "./dialogs";
+import { ArchiveDialog, ExportDialog } from "./keeping";
 import { useIntervention, useRun } from "./useRun";
 
-const DIALOGS = { cancel: CancelDialog, extend: ExtendDialog, verify: VerifyDialog };
+const DIALOGS = {
+  cancel: CancelDialog,
+  extend: ExtendDialog,
+  verify: VerifyDialog,
+  export: ExportDialog,
+  archive: ArchiveDialog,
+};
 
 export function Actions() {
   const { actions } = useRun();
@@ -31,21 +48,18 @@ export function Actions() {
     <div className="row actions">
       {button("extend", Gauge, "Extend budget", () => setDialog("extend"), "quiet")}
       {button("cancel", Ban, "Cancel", () => setDialog("cancel"), "quiet")}
+      {button("archive", Archive, "Archive", () => setDialog("archive"), "quiet")}
       {button("verify", ShieldCheck, "Verify", () => setDialog("verify"))}
+      {button("export", Share, "Export", () => setDialog("export"))}
       {/* One place for all three, so that the focus stays as one turns into another. */}
       {button("pause", Pause, "Pause", () => intervene.mutate({ kind: "pause" })) ??
         button("resume", Play, "Resume", resume, "primary") ??
         button("recover", RotateCcw, "Recover", resume, "primary")}
       {Dialog && <Dialog onClose={() => setDialog(undefined)} />}
       {intervene.error && (
-        <Modal title="That did not work" onClose={intervene.reset}>
+        <Notice title="That did not work" onClose={intervene.reset}>
           <ProblemNote error={intervene.error} />
-          <footer>
-            <button type="button" onClick={intervene.reset}>
-              Close
-            </button>
-          </footer>
-        </Modal>
+        </Notice>
       )}
     </div>
   );

@@ -1,11 +1,14 @@
 import { Meter } from "@base-ui/react/meter";
-import { duration } from "../format";
+import { dollars, duration } from "../format";
 import { useNow } from "../parts/useNow";
 import { useRun } from "./useRun";
+
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
 /** What the run has spent of its budget. */
 export function Meters() {
   const { budget, state, updated_at, capabilities } = useRun().summary;
+  const cost = budget.cost_usd;
   const now = useNow(state === "RUNNING" ? 1000 : undefined);
   // The record's clock moves only with its events.
   const since = state === "RUNNING" ? Math.max(0, (now - Date.parse(updated_at)) / 1000) : 0;
@@ -20,6 +23,15 @@ export function Meters() {
       />
       {capabilities.some((it) => it.access_role === "trusted_evaluator") && (
         <Spent label="Evaluations" {...budget.evaluations} />
+      )}
+      {budget.tokens && <Spent label="Tokens" {...budget.tokens} print={COMPACT.format} />}
+      {cost?.limit != null && (
+        <Spent label="Cost" used={cost.used} limit={cost.limit} print={dollars} />
+      )}
+      {cost && cost.limit == null && cost.used > 0 && (
+        <p className="meter unlimited">
+          <span className="soft">Cost</span> <span>{dollars(cost.used)}</span>
+        </p>
       )}
     </div>
   );

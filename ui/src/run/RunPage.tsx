@@ -13,6 +13,7 @@ const TABS = [
   ["/runs/$runId/flow", "Research Flow"],
   ["/runs/$runId/artifacts", "Artifacts"],
   ["/runs/$runId/jobs", "Jobs"],
+  ["/runs/$runId/model", "Model"],
   ["/runs/$runId/report", "Report"],
 ] as const;
 
@@ -36,8 +37,9 @@ export function RunPage() {
 }
 
 function Header() {
-  const { id, summary } = useRun();
+  const { id, summary, hasModel } = useRun();
   const isReadable = summary.state !== "DAMAGED";
+  const tabs = TABS.filter(([, title]) => hasModel || title !== "Model");
   return (
     <header className="run-header">
       <div className="title">
@@ -53,7 +55,7 @@ function Header() {
         {isReadable && <Meters />}
       </div>
       <nav className="tabs" aria-label="Run">
-        {TABS.slice(0, isReadable ? undefined : 1).map(([to, title]) => (
+        {tabs.slice(0, isReadable ? undefined : 1).map(([to, title]) => (
           <Link
             key={to}
             to={to}

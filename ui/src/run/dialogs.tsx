@@ -46,11 +46,12 @@ export function CancelDialog({ onClose }: Props) {
 
 export function ExtendDialog({ onClose }: Props) {
   const intervene = useIntervention();
+  const { budget } = useRun().summary;
   const [by, setBy] = useState<Limits>({});
   const amount = (key: keyof Limits, label: string) => (
     <NumberField
       label={label}
-      whole={key !== "seconds"}
+      whole={key !== "seconds" && key !== "cost_usd"}
       placeholder="0"
       value={by[key]}
       onChange={(it) => setBy({ ...by, [key]: it })}
@@ -69,6 +70,8 @@ export function ExtendDialog({ onClose }: Props) {
           {amount("steps", "More steps")}
           {amount("seconds", "More seconds")}
           {amount("evaluations", "More evaluations")}
+          {budget.tokens && amount("tokens", "More tokens")}
+          {budget.cost_usd?.limit != null && amount("cost_usd", "More US$")}
         </div>
         <ProblemNote error={intervene.error} />
         <footer>

@@ -11,10 +11,11 @@ const REFRESH_PAUSE_MS = 200;
 
 export const RunContext = createContext<Overview | undefined>(undefined);
 
-export function useRun(): Overview & { id: string } {
+export function useRun(): Overview & { id: string; hasModel: boolean } {
   const overview = use(RunContext);
   if (!overview) throw new Error("A run's tab is shown outside its page.");
-  return { ...overview, id: overview.summary.run_id };
+  const { run_id, budget } = overview.summary;
+  return { ...overview, id: run_id, hasModel: Boolean(budget.tokens) };
 }
 
 export function hasEnded(state: State): boolean {

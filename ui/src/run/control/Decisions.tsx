@@ -1,11 +1,15 @@
+import { ModelMark } from "../../parts/ModelMark";
 import { Prose } from "../../parts/Prose";
 import { useRun } from "../useRun";
 
 export function Decisions() {
-  const { decisions } = useRun();
+  const { decisions, hasModel } = useRun();
   return (
     <section className="card">
-      <h2>Latest decisions</h2>
+      <header className="row">
+        <h2>Latest decisions</h2>
+        {hasModel && <ModelMark />}
+      </header>
       <ol className="decisions">
         {decisions.map(({ reason, calls, problems }, place) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: decisions have no id, and their rows no state

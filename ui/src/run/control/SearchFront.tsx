@@ -1,32 +1,42 @@
 import type { Alternative } from "../../api/schema";
 import { metric } from "../../format";
 import { Formula } from "../../parts/Formula";
+import { FrontChart } from "./FrontChart";
 
 /** What a running search has found: its best formula at each complexity. */
 export function SearchFront({ front }: { front: Alternative[] }) {
   return (
-    <section className="card">
-      <h2>Best formulas so far, not yet scored</h2>
-      <table>
-        <thead>
-          <tr>
-            <th>Complexity</th>
-            <th>Formula</th>
-            <th>R² on working rows</th>
-          </tr>
-        </thead>
-        <tbody>
-          {front.map((it) => (
-            <tr key={it.formula}>
-              <td>{it.complexity}</td>
-              <td>
-                <Formula of={it} />
-              </td>
-              <td>{it.working_r2 == null ? "–" : metric(it.working_r2)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+    <section className="card front" aria-label="Search so far">
+      <header className="row">
+        <h2>Accuracy against complexity</h2>
+        <span className="soft">So far, and not yet scored on sealed rows</span>
+      </header>
+      <div className="views">
+        <FrontChart front={front} />
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+        <div className="formulas" tabIndex={0}>
+          <table>
+            <thead>
+              <tr>
+                <th>Complexity</th>
+                <th>R²</th>
+                <th>Formula</th>
+              </tr>
+            </thead>
+            <tbody>
+              {front.map((it) => (
+                <tr key={it.formula}>
+                  <td>{it.complexity}</td>
+                  <td>{it.working_r2 == null ? "–" : metric(it.working_r2)}</td>
+                  <td>
+                    <Formula of={it} />
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+      </div>
     </section>
   );
 }

@@ -4,6 +4,8 @@ import { Progress } from "@base-ui/react/progress";
 import { plainHint } from "../../api/problem";
 import type { Overview } from "../../api/schema";
 import { count, sentence } from "../../format";
+import { ModelMark } from "../../parts/ModelMark";
+import { isAboutModel, ModelsLink } from "../../parts/ModelsLink";
 import { Prose } from "../../parts/Prose";
 import { runLook, StateIcon } from "../../parts/StateMark";
 import { useRun } from "../useRun";
@@ -13,7 +15,10 @@ export function Standing() {
   const { summary, activity } = run;
   const look = runLook(summary);
   const { problem } = summary;
-  const [lead, ...rest] = [problem?.message, ...account(run), problem && plainHint(problem)].filter(
+  const words = reasonersWords(run);
+  const quote = run.hasModel && words;
+  const cause = problem ? [problem.message, plainHint(problem)] : [];
+  const [lead, ...rest] = [!quote && words, ...cause, ...account(run)].filter(
     (line): line is string => Boolean(line),
   );
   return (
@@ -21,6 +26,12 @@ export function Standing() {
       <StateIcon look={look} />
       <div>
         <h2>{summary.headline}</h2>
+        {quote && (
+          <div className="quote">
+            <ModelMark />
+            <blockquote>{quote}</blockquote>
+          </div>
+        )}
         {lead && (
           <p>
             <Prose text={lead} />
@@ -31,6 +42,11 @@ export function Standing() {
             <Prose text={line} />
           </p>
         ))}
+        {isAboutModel(problem) && (
+          <p>
+            <ModelsLink />
+          </p>
+        )}
         {summary.state === "RUNNING" && activity && (
           <Progress.Root value={activity.fraction ?? null} max={1} className="progress">
             <Progress.Track className="track">
@@ -44,6 +60,11 @@ export function Standing() {
   );
 }
 
+function reasonersWords({ summary, decisions }: Overview) {
+  if (summary.state === "WAITING") return summary.question;
+  return summary.state === "RUNNING" && decisions.at(-1)?.reason;
+}
+
 /** The state in sentences, the most important first. */
 function account({ summary, unfinished, decisions, finding, law }: Overview) {
   const jobs = unfinished.slice(0, 3).map((job) => `\`${job.capability}\` (${job.id})`);
@@ -55,12 +76,9 @@ function account({ summary, unfinished, decisions, finding, law }: Overview) {
   const keeps = summary.jobs.succeeded > 0 ? ` ${kept}` : "";
   switch (summary.state) {
     case "RUNNING":
-      return [
-        decisions.at(-1)?.reason ?? "Choosing the first step.",
-        working && `Now: ${working}.`,
-      ];
+      return [decisions.length === 0 && "Choosing the first step.", working && `Now: ${working}.`];
     case "WAITING":
-      return [summary.question, "The run goes on once you answer."];
+      return ["The run goes on once you answer."];
     case "PAUSED":
       return [
         "Nothing is running, and the budget’s clock has stopped.",

@@ -12,7 +12,7 @@ const WORDS = {
 };
 
 export function Steering({ kind }: { kind: keyof typeof WORDS }) {
-  const { notes } = useRun();
+  const { notes, hasModel } = useRun();
   const intervene = useIntervention();
   const [text, setText] = useState("");
   const id = useId();
@@ -31,7 +31,9 @@ export function Steering({ kind }: { kind: keyof typeof WORDS }) {
       <textarea id={id} rows={2} value={text} onChange={(event) => setText(event.target.value)} />
       <ProblemNote error={intervene.error} />
       <div className="row">
-        <small>{WORDS[kind].help}</small>
+        <small>
+          {hasModel ? "It joins the record, and the model reads it." : WORDS[kind].help}
+        </small>
         <button type="submit" className="end" disabled={!text.trim() || intervene.isPending}>
           {WORDS[kind].send}
         </button>

@@ -1,9 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { eventsQuery } from "../../api/queries";
+import type { EventView } from "../../api/schema";
 import { duration, moment } from "../../format";
 import { RawJson } from "../../parts/Disclosure";
 import { Facts } from "../../parts/Facts";
 import { Loaded } from "../../parts/Loaded";
+import { ModelMark } from "../../parts/ModelMark";
 import { Prose } from "../../parts/Prose";
 import { useRun } from "../useRun";
 import { ItemLink } from "./item";
@@ -15,6 +17,7 @@ export function EventDetail({ seq }: { seq: number }) {
         event ? (
           <>
             <h2>Event {seq}</h2>
+            <EventMark event={event} />
             <p>
               <Prose text={event.text} />
             </p>
@@ -41,4 +44,9 @@ export function EventDetail({ seq }: { seq: number }) {
       }
     </Loaded>
   );
+}
+
+/** Marks an event whose sentence quotes a model. */
+export function EventMark({ event }: { event: EventView }) {
+  return useRun().hasModel && ["decided", "asked"].includes(event.type) && <ModelMark />;
 }

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { jobsQuery } from "../../api/queries";
+import { jobsQuery, logQuery } from "../../api/queries";
+import type { Job } from "../../api/schema";
 import { duration, metric } from "../../format";
 import { RawJson } from "../../parts/Disclosure";
 import { Facts } from "../../parts/Facts";
@@ -39,11 +40,28 @@ export function JobDetail({ place }: { place: number }) {
             <Values title="Inputs" of={job.inputs} />
             <Values title="Metrics" of={job.metrics} print={(it) => metric(Number(it))} />
             <Values title="Outputs" of={job.outputs} />
+            <Log job={job} isPrivate={lease?.access_role === "trusted_evaluator"} />
             <RawJson of={job} />
           </>
         );
       }}
     </Loaded>
+  );
+}
+
+function Log({ job, isPrivate }: { job: Job; isPrivate: boolean }) {
+  const { id, summary } = useRun();
+  // Printing makes no event, so nothing else would renew it.
+  const isLive = job.state === "running" && summary.state === "RUNNING";
+  const log = useQuery({ ...logQuery(id, job.id), refetchInterval: isLive && 1000 });
+  const nothing = isPrivate ? "An evaluator’s log is private." : "It has printed nothing.";
+  return (
+    <div className="values">
+      <h3>Log</h3>
+      <Loaded query={log}>
+        {({ text }) => (text ? <pre>{text}</pre> : <p className="soft">{nothing}</p>)}
+      </Loaded>
+    </div>
   );
 }
 

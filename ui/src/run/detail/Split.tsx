@@ -1,10 +1,11 @@
-// A tab's own view, with the shared pane for the job, artifact or event that the address names.
+// A tab's own view, with the shared pane for the item that the address names.
 
 import "./detail.css";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { ArtifactDetail } from "./ArtifactDetail";
 import { EventDetail } from "./EventDetail";
+import { ExchangeDetail } from "./ExchangeDetail";
 import { useItem } from "./item";
 import { JobDetail } from "./JobDetail";
 
@@ -31,6 +32,7 @@ export function Split({ children }: { children: ReactNode }) {
           <div className="stack" key={item}>
             {item.startsWith("j") && <JobDetail place={place} />}
             {item.startsWith("a") && <ArtifactDetail id={item} />}
+            {item.startsWith("x") && <ExchangeDetail place={place} />}
             {item.startsWith("e") && <EventDetail seq={place} />}
           </div>
         </section>

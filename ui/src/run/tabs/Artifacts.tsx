@@ -16,7 +16,13 @@ import { ROW_HEIGHT } from "./PagedList";
 
 export function Artifacts() {
   const { id } = useRun();
-  return <Loaded query={useQuery(artifactsQuery(id))}>{(all) => <Listed all={all} />}</Loaded>;
+  // Exchanges have a tab of their own.
+  const select = (all: Artifact[]) => all.filter((it) => it.type !== "exchange");
+  return (
+    <Loaded query={useQuery({ ...artifactsQuery(id), select })}>
+      {(all) => <Listed all={all} />}
+    </Loaded>
+  );
 }
 
 function Listed({ all }: { all: Artifact[] }) {

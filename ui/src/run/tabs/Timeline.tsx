@@ -18,6 +18,7 @@ import type { EventView } from "../../api/schema";
 import { count, duration } from "../../format";
 import { Prose } from "../../parts/Prose";
 import { matches, SearchBox } from "../../parts/SearchBox";
+import { EventMark } from "../detail/EventDetail";
 import { ItemLink } from "../detail/item";
 import { Split } from "../detail/Split";
 import { useRun } from "../useRun";
@@ -87,6 +88,7 @@ function Row({ event }: { event: EventView }) {
       <span className="clipped">
         <Prose text={event.text} />
       </span>
+      <EventMark event={event} />
       <span className="amount">{duration(event.elapsed)}</span>
     </ItemLink>
   );
