@@ -34,6 +34,14 @@ impl System {
         Self::reduce(0..rows, columns + 1, fill).map(System)
     }
 
+    /// The target is the last of `columns`.
+    pub fn from_columns(columns: &[Vec<f64>]) -> Option<System> {
+        Self::from_rows(columns.first()?.len(), columns.len() - 1, &|block, out| {
+            let parts = out.chunks_mut(block.len()).zip(columns);
+            parts.for_each(|(out, column)| out.copy_from_slice(&column[block.clone()]));
+        })
+    }
+
     fn reduce(
         rows: Range<usize>,
         width: usize,

@@ -46,6 +46,10 @@ pub(super) fn library(columns: &Columns, ranked: &[usize]) -> Vec<Base> {
             let shifted = |sign| Base::Group(Sum(vec![term(fixed(1.0), &[]), times(sign, x)]));
             atoms.extend([1.0, -1.0].map(shifted));
         }
+        if low >= 0.0 && high < 1.0 && high > 0.3 {
+            let rest = Sum(vec![term(fixed(1.0), &[]), times(-1.0, x)]);
+            atoms.extend([Base::Call(Log, rest.clone()), Base::Group(rest)]);
+        }
         if rank >= PAIRED {
             continue;
         }

@@ -7,7 +7,7 @@ use super::rows::{Rows, Scale};
 use super::snap::Snapper;
 use super::space::{Model, Space, trust};
 use super::writing::{Plain, read, write};
-use crate::data::sample_rows;
+use crate::data::{largest, sample_rows};
 use crate::fit::{Stop, refine};
 use crate::numbers::roundest;
 use crate::{Data, Fit, FitError, Search};
@@ -51,57 +51,77 @@ impl Finish<'_> {
             .baseline
             .and_then(|it| Some((&it.best, as_model(space, rows, &it.best)?)));
         let challenger = leaders.iter().find_map(|model| {
-            let fit = self.fitted(&self.settled(rows, model), self.sample).ok()?;
-            let wins = incumbent.as_ref().is_none_or(|(polynomial, incumbent)| {
-                // Relative errors may cost a little R², and nothing else may cost more than chance.
-                let allowance = if model.scale == Scale::Relative {
-                    0.01
-                } else {
-                    0.0
-                };
-                let luck =
-                    1.0 + (4.0 * polynomial.parameters.len() as f64 + 8.0) / rows.len() as f64;
-                let margin = if model.is_exact { -1.0 } else { MARGIN };
-                model.score() + margin < incumbent.score()
-                    && !model.sum.columns().is_empty()
-                    && 1.0 - fit.r2 <= (1.0 - polynomial.r2) * luck + allowance + 1e-9
-            });
-            wins.then_some((model, fit))
+            let model = self.presented(rows, model);
+            let fit = self.fitted(&model, self.sample).ok()?;
+            let beats = |(other, other_model): &(&Fit, Model)| {
+                self.beats((&fit, &model), (other, other_model))
+            };
+            incumbent.as_ref().is_none_or(beats).then_some((model, fit))
         });
-        let (chosen, best) = match (challenger, &incumbent) {
-            (Some((model, fit)), _) if self.data.rows() == self.sample.rows() => (model, fit),
-            (Some((model, fit)), _) => (model, self.extended(&fit, model.scale)?),
-            (None, Some((fit, model))) => (model, self.extended(fit, Scale::Plain)?),
+        let is_whole = self.data.rows() == self.sample.rows();
+        let (best, chosen) = match (challenger, incumbent) {
+            (Some((model, fit)), _) if is_whole => (fit, model),
+            (Some((model, _)), _) => (self.fitted(&model, self.data)?, model),
+            (None, Some((fit, model))) if is_whole => (fit.clone(), model),
+            (None, Some((fit, model))) => {
+                let values: Vec<_> = fit
+                    .parameters
+                    .iter()
+                    .map(|it| (it.name.clone(), it.value))
+                    .collect();
+                (
+                    refine(&fit.template, &values, self.data, None, self.stop)?,
+                    model,
+                )
+            }
             (None, None) => return Err(FitError::Stopped),
         };
 
-        let is_rival = |model: &&Model| {
-            !chosen.is_exact
-                && !chosen.sum.columns().is_empty()
-                && !model.sum.columns().is_empty()
-                && model.score() < chosen.score() + MARGIN
-        };
-        let rivals = leaders
-            .iter()
-            .filter(is_rival)
-            .filter_map(|it| self.fitted(it, self.sample).ok());
-        let mut distinct: Vec<Fit> = Vec::new();
-        for rival in rivals {
-            let is_new = |other: &Fit| (other.rmse - rival.rmse).abs() > 1e-6 * rival.rmse;
-            if distinct.len() < 3 && distinct.iter().chain([&best]).all(is_new) {
-                distinct.push(rival);
-            }
-        }
         let mut fits = sketch(self.archive, self.sample);
-        fits.retain(|fit| {
-            best.r2 < 1.0 - 1e-12 || fit.formula.complexity() < best.formula.complexity()
-        });
+        // Past an exact formula there are only longer ways to write it.
+        fits.retain(|fit| !chosen.is_exact || fit.formula.complexity() < best.formula.complexity());
         fits.push(best.clone());
         Ok(Search {
             front: crate::polynomial::front(fits, &best),
+            rivals: self.rivals(rows, &leaders, &chosen),
             best,
-            rivals: distinct,
         })
+    }
+
+    /// Whether a formula takes the place of the best polynomial.
+    fn beats(&self, (fit, model): (&Fit, &Model), polynomial: (&Fit, &Model)) -> bool {
+        let judged = &self.space.judged;
+        // R² sees only the largest values, so relative errors may cost some. Nothing else may cost
+        // more than the polynomial's own terms gain by chance.
+        let allowance = match model.scale {
+            Scale::Plain => 1e-9,
+            Scale::Relative if largest(&judged.target) > 200.0 * judged.knee => 0.1,
+            Scale::Relative => 0.01,
+        };
+        let luck = (4 * polynomial.0.parameters.len() + 8) as f64 / self.sample.rows() as f64;
+        let margin = if model.is_exact { -1.0 } else { MARGIN };
+        model.score() + margin < polynomial.1.score()
+            && !model.sum.columns().is_empty()
+            && 1.0 - fit.r2 <= (1.0 - polynomial.0.r2) * (1.0 + luck) + allowance
+    }
+
+    /// Other curves that describe the data about as briefly. An exact formula and the mean have none.
+    fn rivals(&self, rows: &Rows, leaders: &[Model], chosen: &Model) -> Vec<Fit> {
+        let is_law = |model: &Model| !model.is_exact && !model.sum.columns().is_empty();
+        let is_close = |model: &&Model| is_law(model) && model.score() < chosen.score() + MARGIN;
+        let close = leaders.iter().filter(|_| is_law(chosen)).filter(is_close);
+        let fit = |model| self.fitted(&self.presented(rows, model), self.sample).ok();
+        let mut fits: Vec<Fit> = Vec::new();
+        for fit in std::iter::once(chosen).chain(close).filter_map(fit) {
+            // Two that the search wrote differently may be one curve.
+            if fits
+                .iter()
+                .all(|it| (it.rmse - fit.rmse).abs() > 1e-6 * it.rmse)
+            {
+                fits.push(fit);
+            }
+        }
+        fits.into_iter().skip(1).take(3).collect()
     }
 
     /// Fitted to `rows`, and as short as they allow.
@@ -130,14 +150,23 @@ impl Finish<'_> {
             .min_by(|a, b| a.score().total_cmp(&b.score()))
     }
 
+    /// Multiplied out, unless brackets make it shorter to read.
+    fn presented(&self, rows: &Rows, model: &Model) -> Model {
+        let size = |it: &Model| write(&it.sum, &names(self.data)).0.complexity();
+        let [flat, nested] = [model.sum.clone().expanded(), model.sum.clone()]
+            .map(|sum| self.settled(rows, model, sum));
+        let is_plainer = size(&flat) <= size(&nested) + 2
+            && (model.is_exact || flat.sum.parameters().len() <= nested.sum.parameters().len());
+        if is_plainer { flat } else { nested }
+    }
+
     /// The search rounds constants for shortness. The answer rounds them only on evidence.
-    fn settled(&self, rows: &Rows, model: &Model) -> Model {
+    fn settled(&self, rows: &Rows, model: &Model, mut sum: Sum) -> Model {
         let bench = Bench {
             rows,
             scale: model.scale,
         };
-        let mut sum = model.sum.clone();
-        sum.clear_denominators();
+        sum.follow_custom();
         if !model.is_exact {
             sum.free_coefficients();
             sum.free_odd_powers();
@@ -180,22 +209,8 @@ impl Finish<'_> {
             Fit::new(&template, fit.parameters.iter().map(round).collect(), data)?;
         (rounded.parameters.iter_mut().zip(&fit.parameters))
             .for_each(|(it, was)| it.error = was.error);
-        let is_as_good = rounded.rmse <= 1.5 * fit.rmse + 1e-13 * crate::data::largest(data.target);
+        let is_as_good = rounded.rmse <= 1.5 * fit.rmse + 1e-13 * largest(data.target);
         Ok(if is_as_good { rounded } else { fit })
-    }
-
-    /// A fit to the sample, carried over to the whole table.
-    fn extended(&self, fit: &Fit, scale: Scale) -> Result<Fit, FitError> {
-        if self.data.rows() == self.sample.rows() {
-            return Ok(fit.clone());
-        }
-        let values: Vec<_> = fit
-            .parameters
-            .iter()
-            .map(|it| (it.name.clone(), it.value))
-            .collect();
-        let knee = (scale == Scale::Relative).then_some(self.space.judged.knee);
-        refine(&fit.template, &values, self.data, knee, self.stop)
     }
 }
 
@@ -230,7 +245,7 @@ fn round(bench: Bench, sum: &Sum, index: usize, is_exact: bool) -> Option<Sum> {
     let (value, role) = (parameters[index].value, &parameters[index].role);
     let tangent = bench.tangent(sum)?;
     let variance =
-        tangent.cost.max(bench.floor()) / (bench.rows.len() - parameters.len()).max(1) as f64;
+        tangent.cost.max(bench.floor()) / bench.rows.len().saturating_sub(parameters.len()).max(1) as f64;
     let bowl = Bowl::new(sum, tangent, false);
     let spread = bowl.damped(1e-13)?.inverse()[(index, index)];
     let error = (variance * spread).sqrt() * bowl.units[index];

@@ -13,6 +13,7 @@ mod expression;
 mod finish;
 mod moves;
 mod patience;
+mod ratio;
 mod rows;
 mod screen;
 mod shapes;

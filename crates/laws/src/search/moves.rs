@@ -78,6 +78,10 @@ impl Trial<'_> {
         let site = self.any_site(&sum);
         let (target, weights) = self.aim(&sum, site)?;
         let old = std::mem::take(sum.site(site));
+        if self.chance(0.2) {
+            *sum.site(site) = self.ratio(&target, &weights, &old)?;
+            return Some(sum.tidied(self.space.prices));
+        }
         let mut terms: Vec<Term> = old.expanded().0.iter().map(rounded).take(10).collect();
         let (before, keep) = (terms.len(), self.random.random_range(0.4..1.3));
         terms.retain(|_| self.random.random::<f64>() < keep);

@@ -18,8 +18,7 @@ pub(super) struct Patience {
 }
 
 impl Patience {
-    /// Returns whether `best` is news.
-    pub fn note(&mut self, space: &Space, best: &Model, work: u64) -> bool {
+    pub fn note(&mut self, space: &Space, best: &Model, work: u64) {
         let news = NEWS.max(0.005 * space.judged.len() as f64);
         let is_news = self
             .record
@@ -28,7 +27,6 @@ impl Patience {
             self.record = Some((best.score(), work));
             self.is_at_noise = leaves_noise(space, best);
         }
-        is_news
     }
 
     pub fn is_spent(&self, space: &Space, best: &Model, work: u64) -> bool {
@@ -37,7 +35,7 @@ impl Patience {
         // A long formula is more likely an imitation of a short one. Few rows can reveal little.
         let doubt = (best.length / 25.0).powi(3).max(0.3);
         let trials = match best {
-            _ if best.is_exact => (best.length / 16.0).powi(5).min(20.0 * rows) - 60.0,
+            _ if best.is_exact => (best.length / 13.0).powi(5).min(8.0 * rows) - 60.0,
             _ if self.is_at_noise && best.sum.columns().is_empty() => rows.clamp(32.0, 200.0),
             _ if self.is_at_noise => (3.0 * rows).clamp(60.0, 1200.0) * doubt.min(8.0),
             _ => (0.3 * rows * rows).clamp(300.0, 20_000.0),

@@ -25,12 +25,18 @@ pub(super) enum Shape {
     Step,
     /// `log(1 + u)`
     SoftLog,
+    /// `log(1 - u)`
+    Depletion,
+    /// `exp(u) + exp(-u)`
+    Valley,
+    /// `u`, which changes sign
+    Line,
     /// `f(u)`
     Of(Function),
 }
 
 /// As often as each is to be tried.
-pub(super) const SHAPES: [Shape; 24] = {
+pub(super) const SHAPES: [Shape; 27] = {
     use Shape::*;
     [
         Exponential,
@@ -52,6 +58,9 @@ pub(super) const SHAPES: [Shape; 24] = {
         Step,
         Step,
         SoftLog,
+        Depletion,
+        Valley,
+        Line,
         Of(Function::Log),
         Of(Function::Tanh),
         Of(Function::Sin),
@@ -78,9 +87,9 @@ impl Shape {
             Shape::Bell => &[-100.0, -25.0, -6.0],
             Shape::Above | Shape::Below => &[-1.0, -1.0, -2.0, 0.5, -0.5],
             Shape::Peak => &[-1.0, -0.5, 0.5],
-            Shape::Growth => &[1.0, -1.0],
+            Shape::Growth | Shape::Valley => &[1.0, -1.0],
             Shape::Step => &[-1.0],
-            Shape::Rise | Shape::SoftLog | Shape::Of(_) => &[1.0],
+            Shape::Rise | Shape::SoftLog | Shape::Depletion | Shape::Line | Shape::Of(_) => &[1.0],
         }
     }
 
@@ -109,7 +118,9 @@ impl Shape {
             Shape::Of(Function::Log) if is_flipped => (margin * high, 0.0),
             Shape::Of(Function::Log) => (margin / low, 0.0),
             Shape::Of(Function::Sin | Function::Cos) => (between(0.5, 6.0, dice[0]) / most, 0.0),
-            Shape::Below => (1.0 / (most * margin), 0.0),
+            Shape::Line => (1.0, inside),
+            Shape::Valley => (between(0.7, 8.0, dice[0]) / most, 0.0),
+            Shape::Below | Shape::Depletion => (1.0 / (most * margin), 0.0),
             Shape::Above if low < 0.0 => (1.0 / (most * margin), 0.0),
             _ => (1.0 / between(0.7 * least, 2.0 * most, dice[0]), 0.0),
         };
@@ -140,6 +151,9 @@ impl Curve {
             Shape::Rise => 1.0 - (-u).exp(),
             Shape::Growth => u.exp() - 1.0,
             Shape::Step => 1.0 + u.exp(),
+            Shape::Depletion => -(1.0 - u).ln(),
+            Shape::Valley => u.exp() + (-u).exp(),
+            Shape::Line => u,
             Shape::SoftLog => (1.0 + u).ln(),
             Shape::Of(Function::Log) if self.is_flipped => (self.rate / product).ln(),
             Shape::Of(function) => function.apply(u),
@@ -166,7 +180,8 @@ impl Curve {
                 [Base::Call(Function::Exp, times(rate).alone()).to(1.0)],
             )
         };
-        let square = [Base::Group(Sum(vec![times(1.0), constant(-self.origin)])).to(2.0)];
+        let line = Base::Group(Sum(vec![times(1.0), constant(-self.origin)]));
+        let square = [line.clone().to(2.0)];
         let rate = self.rate;
         let exponential = |term: Term| Base::Call(Function::Exp, term.alone()).to(1.0);
         let base = match self.shape {
@@ -179,6 +194,12 @@ impl Curve {
             Shape::Rise => Base::Group(one_plus(exp(-1.0, -rate))),
             Shape::Growth => Base::Group(Sum(vec![constant(-1.0), exp(1.0, rate)])),
             Shape::Step => Base::Group(one_plus(exp((-rate * self.origin).exp(), rate))),
+            Shape::Depletion => {
+                let log = Base::Call(Function::Log, one_plus(times(-rate)));
+                Base::Group(Term::new(fixed(-1.0), [log.to(1.0)]).alone())
+            }
+            Shape::Valley => Base::Group(Sum(vec![exp(1.0, rate), exp(1.0, -rate)])),
+            Shape::Line => line,
             Shape::SoftLog => Base::Call(Function::Log, one_plus(times(rate))),
             Shape::Of(Function::Log) if self.is_flipped => {
                 let inverse: Vec<Factor> =

@@ -5,9 +5,9 @@ use rand::{RngExt, SeedableRng};
 
 use super::atoms::{Atom, library};
 use super::descent::{Bench, Fitted};
-use super::expression::{Base, Prices, Sum};
+use super::expression::{Base, Factor, Prices, Sum};
 use super::rows::{Columns, Rows, Scale};
-use super::vectors::dot;
+use super::vectors::{dot, mapped};
 use crate::Data;
 use crate::data::{extent, sample_rows};
 use crate::formula::Function;
@@ -32,6 +32,8 @@ pub(super) struct Space {
     library: Vec<Base>,
     /// Points all over the box that the columns' ranges span.
     probes: Columns,
+    /// Points on the lines from one row to another.
+    between: Columns,
 }
 
 /// A formula, fitted and judged.
@@ -68,6 +70,15 @@ impl Space {
         };
         let samples = (0..count).map(&mut sample).collect();
         let ranked = ranked(&judged);
+        let mut row = || random.random_range(0..judged.len());
+        let ends: Vec<[usize; 2]> = (0..PROBES).map(|_| [row(), row()]).collect();
+        let between = |column: &Vec<f64>| {
+            let point = |(place, [a, b]): (usize, &[usize; 2])| {
+                column[*a] + (column[*b] - column[*a]) * place as f64 / PROBES as f64
+            };
+            ends.iter().enumerate().map(point).collect()
+        };
+        let between = Columns::new(judged.columns.values.iter().map(between).collect(), PROBES);
         let probe = |&(low, high): &(f64, f64)| {
             let place = |row: usize| match row % 3 {
                 0 => f64::from(random.random_bool(0.5)),
@@ -89,6 +100,7 @@ impl Space {
             },
             library: library(&judged.columns, &ranked),
             probes: Columns::new(ranges.iter().map(probe).collect(), PROBES),
+            between,
             judged,
             samples,
             ranked,
@@ -150,7 +162,7 @@ impl Space {
 
     pub fn is_regular(&self, sum: &Sum) -> bool {
         let places = [&self.probes, &self.judged.columns];
-        let is_divisor = |factor: &&super::expression::Factor| {
+        let is_divisor = |factor: &&Factor| {
             factor.power.value < 0.0 && !matches!(factor.base, Base::Call(Function::Exp, _))
         };
         sum.values(&self.probes)
@@ -162,7 +174,10 @@ impl Space {
                     base => base,
                 };
                 let (low, high) = extent(&places.map(|it| signed.values(it)).concat());
-                low > 0.0 || high < 0.0
+                // A divisor that all but vanishes between the rows makes a spike as bad as a pole.
+                let least = |it: &Columns| extent(&mapped(&signed.values(it), f64::abs)).0;
+                (low > 0.0 || high < 0.0)
+                    && least(&self.between) > 0.1 * least(&self.judged.columns)
             })
     }
 }

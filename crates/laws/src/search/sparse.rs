@@ -76,7 +76,10 @@ impl<'a> Trial<'a> {
         let target = product(&mapped(&rows.target, |y| undo(sign * y).0), &weights);
         let count = 1 + self.below(3) + self.below(2) * self.below(6);
         let constant = self.chance(0.3).then(|| Term::new(free(1.0), []));
-        let mut sum = self.sparse(&target, &weights, Vec::from_iter(constant), count)?;
+        let mut sum = match self.chance(0.2) {
+            true => self.ratio(&target, &weights, &self.plan.donor)?,
+            false => self.sparse(&target, &weights, Vec::from_iter(constant), count)?,
+        };
         let factor = match link {
             Link::Power(1.0) => {
                 sum.scale(fixed(sign));
@@ -125,10 +128,7 @@ impl<'a> Trial<'a> {
             .iter()
             .map(|term| product(&term.shape(&rows.columns), weights));
         let columns: Vec<Vec<f64>> = columns.chain([target.to_vec()]).collect();
-        let system = System::from_rows(rows.len(), terms.len(), &|block, out| {
-            let parts = out.chunks_mut(block.len()).zip(&columns);
-            parts.for_each(|(out, column)| out.copy_from_slice(&column[block.clone()]));
-        })?;
+        let system = System::from_columns(&columns)?;
         for (term, value) in terms.iter_mut().zip(system.solve().coefficients) {
             term.coefficient = free(value);
         }

@@ -36,16 +36,33 @@ impl Sum {
         sum
     }
 
-    /// Writes `a/(1/x + b)` and `a*x/(1 + b*x)` as people do: `a*x/(x + b)`.
-    pub fn clear_denominators(&mut self) {
+    /// Writes `a/(1/x + b)` as `a*x/(x + b)` and `-a*(b - x)` as `a*(x - b)`, as people do.
+    pub fn follow_custom(&mut self) {
         for term in &mut self.0 {
+            for Factor { base, power } in &mut term.factors {
+                if let Base::Group(inner) = base
+                    && *power == fixed(power.value.round())
+                {
+                    let negatives = inner
+                        .0
+                        .iter()
+                        .filter(|it| it.coefficient.value < 0.0)
+                        .count();
+                    let sign = (-1f64).powf(power.value);
+                    let helps = negatives > 0 && sign < 0.0 && term.coefficient.value < 0.0;
+                    if helps || negatives == inner.0.len() {
+                        inner.scale(fixed(-1.0));
+                        term.coefficient.value *= sign;
+                    }
+                }
+            }
             for place in (0..term.factors.len()).rev() {
                 if let Some(cleared) = term.cleared(place) {
                     *term = cleared;
                 }
             }
             let inner = term.factors.iter_mut().filter_map(|it| it.base.inner_mut());
-            inner.for_each(Sum::clear_denominators);
+            inner.for_each(Sum::follow_custom);
         }
     }
 

@@ -104,7 +104,9 @@ impl Writer<'_> {
             self.parameters.push((name.clone(), size));
             return (vec![Node::Name(name)], Vec::new());
         }
-        let Some(Plain { above, below, pi }) = Plain::near(size, 1e-14 * size) else {
+        let is_clearer = |it: &Plain| it.pi != 0 || it.above == 1.0 || it.below % 3.0 == 0.0;
+        let Some(Plain { above, below, pi }) = Plain::near(size, 1e-14 * size).filter(is_clearer)
+        else {
             return (vec![Node::Number(size)], Vec::new());
         };
         let side = |whole: f64, pi: i32| {

@@ -5,3 +5,4 @@ mod formulas;
 mod polynomials;
 mod residuals;
 mod samples;
+mod search;
