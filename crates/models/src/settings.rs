@@ -135,6 +135,12 @@ pub(crate) fn address(spec: &ReasonerSpec) -> Result<Option<Url>, Problem> {
             "Give the plain address, and the key by the variable that `auth_env` names.",
         ));
     }
+    if provider == ReasonerKind::CodexCli && !is_loopback(&url) {
+        return Err(invalid(
+            "`codex-cli` holds your login, so its `base_url` must be on this machine.",
+            "Remove `base_url`, or reach that server with `provider: openai` and a key.",
+        ));
+    }
     // People copy addresses from documentation, with or without these endings.
     let endings: &[&str] = match provider {
         ReasonerKind::Ollama => &["/api/chat", "/api", "/v1"],

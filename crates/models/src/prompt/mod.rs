@@ -37,10 +37,11 @@ pub fn decision_request(
 ) -> Result<Request, Problem> {
     const RULES: &str = include_str!("decision.txt");
     const CLOSING: &str = "Reply with your next decision, as one JSON object.";
+    const HURRY: &str = " The budget is nearly spent: finish now, or your account may be lost.";
     let briefing = run.briefing();
     let terms = situation::terms(&briefing, &run.contract.permissions);
     let mut room = Room::new(spec);
-    room.require(&[RULES, &terms, CLOSING])?;
+    room.require(&[RULES, &terms, CLOSING, HURRY])?;
     let catalog = catalog::for_calling(capabilities, room.left * 3 / 5);
     room.require(&[&catalog])?;
     room.expect(LEAST_RESULTS)?;
@@ -57,12 +58,16 @@ pub fn decision_request(
     let sections = [
         &terms, &columns, &profile, &history, &artifacts, &standing, &notes, &repair, CLOSING,
     ];
-    Ok(Request {
+    let mut request = Request {
         instructions: join(&[RULES, &catalog]),
         message: join(&sections),
         schema: Some(include_str!("../decision.schema.json")),
         max_output_tokens: room.sizes.output,
-    })
+    };
+    if situation::is_nearly_spent(run, request.reserve(spec)) {
+        request.message += HURRY;
+    }
+    Ok(request)
 }
 
 /// Asks which capabilities and criteria a free-form request should be leased.

@@ -2,7 +2,9 @@
 
 use std::fmt::{Display, Write};
 
-use sa_record::{Answer, Briefing, Holdout, Meter, Move, Permissions, RunState, Variable, count};
+use sa_record::{
+    Answer, Briefing, Holdout, Meter, ModelUsage, Move, Permissions, RunState, Variable, count,
+};
 use serde_json::json;
 
 const NEWEST_ARTIFACTS: usize = 40;
@@ -113,6 +115,16 @@ pub(super) fn standing(briefing: &Briefing) -> String {
         };
     }
     text
+}
+
+/// Whether two more exchanges like the last would leave too little to reserve for another.
+pub(super) fn is_nearly_spent(run: &RunState, reserved: ModelUsage) -> bool {
+    let budget = &run.spending;
+    let usual = run.exchanges.last().map(|it| it.usage).unwrap_or_default();
+    let soon = budget.model_usage() + usual + usual + reserved;
+    let cost_limit = budget.cost_usd.and_then(|it| it.limit);
+    budget.tokens.is_some_and(|it| soon.tokens > it.limit)
+        || cost_limit.is_some_and(|limit| soon.cost_usd > limit)
 }
 
 pub(super) fn notes(run: &RunState, briefing: &Briefing) -> String {

@@ -85,6 +85,10 @@ fn unusable_settings_name_their_key() {
             json!({"provider": "codex-cli", "auth_env": "KEY"}),
             "own login",
         ),
+        (
+            json!({"provider": "codex-cli", "base_url": "https://lab.test"}),
+            "this machine",
+        ),
         (json!({"context_tokens": 100}), "`context_tokens`"),
         (json!({"max_output_tokens": 70_000}), "`max_output_tokens`"),
         (json!({"timeout_seconds": 0}), "`timeout_seconds`"),
