@@ -41,7 +41,8 @@ pub(crate) fn keep<'a>(
         kinds::TABLE => {
             let study = Study::default();
             let table = sa_tables::read(name, &content, &study).and_then(|it| it.to_table(&study));
-            let hint = "Write a header row and rows of values, or give the file another ending.";
+            let hint = "Write a header row, and in each column only finite numbers or only text. \
+                To keep the file as it is, end its name in .txt.";
             let table = table.map_err(|it| flawed(format!("a usable table: {it}"), hint))?;
             (content, rows) = (table.to_csv(), Some(table.rows()));
         }

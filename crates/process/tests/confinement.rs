@@ -147,6 +147,14 @@ mod linux {
     }
 
     #[test]
+    fn namespaces_are_used_wherever_they_can_be_made() {
+        let unshare = Launch::new("unshare").args(["--map-root-user", "--mount", "true"]);
+        let finished = unshare.run(|_| {}, || false).unwrap().unwrap();
+        let method = Site::new().confinement().method;
+        assert_eq!(method.ends_with("namespaces"), finished.status.success());
+    }
+
+    #[test]
     fn landlock_confines_without_namespaces() {
         without(libc::SYS_unshare, || {
             assert_eq!(Site::new().confinement().method, "landlock+seccomp");
