@@ -245,7 +245,7 @@ fn round(bench: Bench, sum: &Sum, index: usize, is_exact: bool) -> Option<Sum> {
     let (value, role) = (parameters[index].value, &parameters[index].role);
     let tangent = bench.tangent(sum)?;
     let variance =
-        tangent.cost.max(bench.floor()) / bench.rows.len().saturating_sub(parameters.len()).max(1) as f64;
+        tangent.cost.max(bench.floor()) / (bench.rows.len() - parameters.len()).max(1) as f64;
     let bowl = Bowl::new(sum, tangent, false);
     let spread = bowl.damped(1e-13)?.inverse()[(index, index)];
     let error = (variance * spread).sqrt() * bowl.units[index];

@@ -3,12 +3,11 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::expression::{Base, Factor, Sum, Term, fixed, free};
+use super::expression::{Base, Sum, Term, fixed, free};
 use super::screen::Screen;
 use super::sparse::rounded;
 use super::trial::Trial;
 use super::vectors::{add_multiple, dot, product};
-use crate::formula::Function;
 
 impl Trial<'_> {
     /// The changed formula, and the cost that it must reach to be worth simplifying.
@@ -23,16 +22,15 @@ impl Trial<'_> {
             sum = self.cut(sum)?;
         }
         let changed = match self.below(100) {
-            0..22 => self.add_term(sum),
-            22..35 => self.resolve(sum),
-            35..65 => self.bend(sum),
+            0..24 => self.add_term(sum),
+            24..39 => self.resolve(sum),
+            39..72 => self.bend(sum),
             // What a close imitation leaves looks like a wave, and is none.
-            65..70 if cost > 1e-4 * self.bench.rows.on(self.bench.scale).spread => {
+            72..78 if cost > 1e-4 * self.bench.rows.on(self.bench.scale).spread => {
                 self.add_wave(sum)
             }
-            65..87 => self.graft(sum),
-            87..92 => self.swap(sum),
-            _ => return Some((self.shake(sum)?, 4.0 * cost)),
+            72..96 => self.graft(sum),
+            _ => return Some((self.cut(sum)?, 4.0 * cost)),
         };
         Some((changed?, if is_cut { 1.5 * cost } else { 0.95 * cost }))
     }
@@ -90,60 +88,8 @@ impl Trial<'_> {
         Some(sum.tidied(self.space.prices))
     }
 
-    /// Multiplies a term by the function from the library that fits best, in place of some factors.
-    fn swap(&mut self, mut sum: Sum) -> Option<Sum> {
-        let (site, index) = self.any_part(&mut sum)?;
-        let columns = &self.bench.rows.columns;
-        let (mut target, weights) = self.effect(&sum, site)?;
-        let old = sum.site(site).0[index].clone();
-        let effect = product(&old.shape(columns), &weights);
-        add_multiple(&mut target, old.coefficient.value, &effect);
-        let atoms = self.space.atoms(self.bench.rows);
-        let mut best = (0.0, old.clone());
-        let plain = old.factors.iter().filter(|it| it.base.inner().is_none());
-        for atom in atoms[self.space.ranked.len()..].sample(&mut self.random, 80) {
-            let used = atom.base.inner()?.columns();
-            let mut term = old.clone();
-            let replaced: Vec<&Factor> = plain
-                .clone()
-                .filter(|it| used.iter().any(|x| it.base == Base::Column(*x)))
-                .collect();
-            term.factors.retain(|it| !replaced.contains(&it));
-            let rest = product(&term.shape(columns), &weights);
-            for power in [1.0, -1.0, 2.0, -2.0] {
-                let mut values = rest.clone();
-                super::evaluate::apply_power(&mut values, &atom.values, power);
-                let (overlap, size) = (dot(&values, &target), dot(&values, &values));
-                if overlap * overlap / size > best.0 {
-                    let mut term = Term::new(free(overlap / size), term.factors.clone());
-                    term.absorb(atom.base.clone().to(power));
-                    best = (overlap * overlap / size, term);
-                }
-            }
-        }
-        sum.site(site).0[index] = best.1;
-        Some(sum.tidied(self.space.prices))
-    }
-
-    /// Moves a formula out of its local optimum, or into another way of writing it.
-    fn shake(&mut self, mut sum: Sum) -> Option<Sum> {
-        let (site, index) = self.any_term(&sum)?;
-        let term = &mut sum.site(site).0[index];
-        let (old, place) = (term.clone(), self.below(term.factors.len()));
-        let factor = term.factors.get_mut(place)?;
-        match (self.below(3), &factor.base) {
-            (0, Base::Group(inner)) => *term = old.pivoted(place, self.below(inner.0.len()))?,
-            (_, Base::Call(Function::Exp, _)) | (1, _) => sum.free_coefficients(),
-            _ => {
-                factor.power = fixed(*[1.0, -1.0, 0.5, -0.5, 2.0, -2.0].choose(&mut self.random)?);
-                self.match_size(term, &old);
-            }
-        }
-        Some(sum)
-    }
-
     /// The residuals, and how much adding 1 to the sum at `site` would change each row.
-    pub fn effect(&self, sum: &Sum, site: usize) -> Option<(Vec<f64>, Vec<f64>)> {
+    fn effect(&self, sum: &Sum, site: usize) -> Option<(Vec<f64>, Vec<f64>)> {
         let mut probe = sum.clone();
         probe.freeze();
         probe.site(site).0.push(Term::new(free(0.0), []));

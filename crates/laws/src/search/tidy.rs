@@ -116,7 +116,7 @@ impl Sum {
 
 impl Term {
     /// Divides the bracket at `place` by the factors of its term `pivot`, and multiplies them outside.
-    pub fn pivoted(&self, place: usize, pivot: usize) -> Option<Term> {
+    fn pivoted(&self, place: usize, pivot: usize) -> Option<Term> {
         let mut term = self.clone();
         let Factor {
             base: Base::Group(inner),

@@ -12,7 +12,7 @@ use crate::samples::*;
 type Features<'a> = &'a [(&'a str, &'a [f64])];
 
 fn search(features: Features, target: &[f64]) -> LawSearch {
-    search_law(data(features, target), 0, Some(6000), &()).unwrap()
+    search_law(data(features, target), 0, Some(6000), &()).expect("a formula")
 }
 
 /// A table that no short formula fits, so that the search goes on.
