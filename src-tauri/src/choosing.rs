@@ -1,5 +1,6 @@
 //! Asking the person for a file or a folder. Each command gives none if they cancel.
 
+use std::env;
 use std::fs::File;
 use std::path::PathBuf;
 
@@ -36,8 +37,10 @@ pub async fn choose_backup(window: Window) -> Option<PathBuf> {
 
 #[tauri::command]
 pub async fn choose_folder(window: Window) -> Option<PathBuf> {
-    let chosen = dialog(&window, "Choose a folder").pick_folder().await;
-    chosen.map(PathBuf::from)
+    // GTK would start among recent files, where it accepts no typed folder.
+    let start = env::home_dir().unwrap_or_default();
+    let dialog = dialog(&window, "Choose a folder").set_directory(start);
+    dialog.pick_folder().await.map(PathBuf::from)
 }
 
 async fn choose_zip(window: &Window, title: &str) -> Option<PathBuf> {

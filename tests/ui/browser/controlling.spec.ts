@@ -38,6 +38,17 @@ test("a run is paused, steered, extended, resumed and cancelled", async ({ page,
   await expect(page.frameLocator("iframe").locator(".verdict")).toContainText("Cancelled");
 });
 
+test("a run waits for an answer, and then goes on", async ({ page, server }) => {
+  await openNewRun(page, server, plan({ ask: "Is the <b>cryostat</b> cold?" }, toy()));
+  await expect(region(page, "Standing")).toContainText("Is the <b>cryostat</b> cold?");
+  await expectAccessible(page);
+  await page.getByLabel("Your answer").fill("Yes, 4 K");
+  await button(page, "Answer").click();
+  await expectStanding(page, "Finished, not independently scored");
+  await tab(page, "Timeline").click();
+  await expect(page.getByRole("list", { name: "Events" })).toContainText("Answer: Yes, 4 K");
+});
+
 test("a run that is out of time says so", async ({ page, server }) => {
   await openNewRun(page, server, { ...plan(toy(600)), budget: { seconds: 1 } });
   await expectStanding(page, "Out of budget");

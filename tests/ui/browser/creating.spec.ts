@@ -9,7 +9,7 @@ import {
   tab,
   test,
 } from "../support/browser";
-import { cepheids, noise } from "../support/studies";
+import { cepheids, noise, tangle } from "../support/studies";
 
 const REQUEST = "How does M depend on logP?";
 
@@ -120,4 +120,29 @@ test("markup in a request or a header stays text", async ({ page, scratch }) => 
   await tab(page, "Report").click();
   await expect(page.frameLocator("iframe").locator("h1")).toHaveText(markup);
   await expect(page.frameLocator("iframe").locator('img[src="x"]')).toHaveCount(0);
+});
+
+test("capabilities, providers and permissions reach the contract", async ({ page, scratch }) => {
+  await ask(page, scratch.write("stars.csv", cepheids()), REQUEST);
+  const contract = region(page, "Contract");
+  await page.getByText("Advanced setup").click();
+  await page.getByLabel("Provider of ml.symbolic_regression").selectOption("ml.polynomial");
+  await page.getByRole("checkbox", { name: "analysis.statistics" }).check();
+  await page.getByLabel("Allow the network").check();
+  await page.getByLabel("Allow reusable plugin publishing").check();
+  await page.getByLabel("Paths that it may read").fill(scratch.root);
+  await expect(contract.getByRole("alert")).toContainText("which is private");
+  await page.getByLabel("Paths that it may read").fill("");
+  for (const term of ["ml.polynomial", "analysis.statistics", /network/i, /publish/i]) {
+    await expect(contract).toContainText(term);
+  }
+  await expectAccessible(page);
+});
+
+test("a search shows its front while it runs", async ({ page, scratch }) => {
+  await ask(page, scratch.write("tangle.csv", tangle()), "How does y depend on a, b, c and d?");
+  await button(page, "Start study").click();
+  const front = region(page, "Search so far");
+  await expect(front.locator("circle").nth(2)).toBeVisible();
+  await expect(front.locator(".katex").first()).toBeVisible();
 });

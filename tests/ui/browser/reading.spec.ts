@@ -87,6 +87,7 @@ test("the sidebar is searched, and Settings names the directories", async ({
     /First light/,
   ]);
   await tab(page, "Settings").click();
+  await tab(page, "Storage").click();
   await expect(page.getByText(scratch.path("data"))).toBeVisible();
   await expectAccessible(page);
 });

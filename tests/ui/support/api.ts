@@ -2,9 +2,9 @@
 
 import { expect } from "@playwright/test";
 
-export async function call({ address, token }, path, body?) {
+export async function call({ address, token }, path, body?, method = body ? "POST" : "GET") {
   const response = await fetch(`${address}/api/v1${path}`, {
-    method: body ? "POST" : "GET",
+    method,
     headers: token ? { Authorization: `Bearer ${token}` } : {},
     body: body && JSON.stringify(body),
   });

@@ -25,6 +25,18 @@ export function noise() {
   return `x,y\n${rows.join("\n")}\n`;
 }
 
+/** Smooth but with no short formula, so that a search goes on for a while. */
+export function tangle() {
+  const next = scatter(4242);
+  const row = () => {
+    const [a, b, c, d] = [0, 1, 2, 3].map(() => 2 + 3 * next());
+    const y =
+      a * b + Math.sin(3 * c * d) + Math.abs(a - d) * Math.tanh(4 * (b - c)) + 0.05 * next();
+    return [a, b, c, d, y].map((it) => it.toFixed(4)).join(",");
+  };
+  return `a,b,c,d,y\n${Array.from({ length: 1500 }, row).join("\n")}\n`;
+}
+
 export function plan(...steps) {
   return { reasoner: { provider: "plan", steps } };
 }

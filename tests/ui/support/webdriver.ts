@@ -33,7 +33,9 @@ export class Session {
 
   /** Clicks the enabled button or link that reads `label`. */
   async press(label) {
-    const value = `//*[self::button or self::a][not(@disabled)][normalize-space()="${label}"]`;
+    const enabled = '[not(@disabled)][not(@aria-disabled="true")]';
+    // The last, since a dialog comes after the page that it covers.
+    const value = `(//*[self::button or self::a]${enabled}[normalize-space()="${label}"])[last()]`;
     const found = await this.post("/element", { using: "xpath", value });
     await this.post(`/element/${Object.values(found)[0]}/click`);
   }
@@ -41,6 +43,21 @@ export class Session {
   /** For a file input, `text` is the file's path. */
   async type(selector, text) {
     await this.post(`${await this.find(selector)}/value`, { text });
+  }
+
+  /** Types into the field with this label, in place of what it held. */
+  async fill(label, text) {
+    const value = `//*[@id=//label[normalize-space()="${label}"]/@for]`;
+    const found = await this.post("/element", { using: "xpath", value });
+    await this.evaluate((it) => it.select(), found);
+    await this.post(`/element/${Object.values(found)[0]}/value`, { text });
+  }
+
+  /** Picks the option of a select that reads `label`. */
+  async choose(label) {
+    const value = `//option[normalize-space()="${label}"]`;
+    const found = await this.post("/element", { using: "xpath", value });
+    await this.post(`/element/${Object.values(found)[0]}/click`);
   }
 
   /** An assertion on the element's text, which waits until it holds. */

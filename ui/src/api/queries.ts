@@ -89,7 +89,7 @@ const part = (id: string, after: number, limit: number) => ({
 
 export const pluginQuery = (id: string) =>
   queryOptions({
-    queryKey: ["plugins", id],
+    queryKey: ["plugin", id],
     queryFn: () => answer(api.GET("/api/v1/plugins/{id}", of(id))),
     // What a person is asked to trust must never be an earlier version.
     gcTime: 0,

@@ -2,7 +2,6 @@ import { Bot, Eye, FileCheck, Lock, ScrollText } from "lucide-react";
 import type { Preview } from "../api/schema";
 import { count } from "../format";
 import { Loading } from "../parts/Loaded";
-import { ModelMark } from "../parts/ModelMark";
 import { Note } from "../parts/Note";
 import { ProblemNote } from "../parts/ProblemNote";
 import { Terms } from "../parts/Terms";
@@ -44,14 +43,17 @@ export function ContractPreview({ study, change, preview, error, isStudy }: Prop
         </Note>
       )}
       {study.proposal && (
-        <div className="proposal">
-          <ModelMark />
-          <blockquote>{study.proposal.reason}</blockquote>
-          <small>Edit its proposal under Advanced setup.</small>
-          <button type="button" className="link" onClick={() => updateDraft(withoutProposal)}>
-            Discard the proposal
-          </button>
-        </div>
+        <Note icon={Bot} tone="accent">
+          <p>
+            {study.reasoner?.profile} proposed this contract. Read it, and change what you like
+            under Advanced setup.
+          </p>
+          <p>
+            <button type="button" className="link" onClick={() => updateDraft(withoutProposal)}>
+              Discard the proposal
+            </button>
+          </p>
+        </Note>
       )}
       {preview && preview.earlier_looks > 0 && (
         <Note icon={Eye}>

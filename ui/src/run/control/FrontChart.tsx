@@ -8,8 +8,8 @@ const nines = (r2: number) => Math.min(-Math.log10(1 - Math.min(Math.max(r2, 0),
 
 /** A front that is still changing. The one that a run ends with is drawn in its report. */
 export function FrontChart({ front }: { front: Alternative[] }) {
-  const found = front.flatMap(({ complexity, working_r2: r2, text }) =>
-    r2 == null ? [] : [{ complexity, r2, text }],
+  const found = front.flatMap(({ complexity, working_r2: r2, text, formula }) =>
+    r2 == null ? [] : [{ complexity, r2, text, formula }],
   );
   const best = Math.max(0, ...found.map((it) => it.r2));
   const isLog = best > 0.99;
@@ -47,7 +47,7 @@ export function FrontChart({ front }: { front: Alternative[] }) {
       </text>
       <path d={steps.join("")} />
       {found.map((it) => (
-        <circle key={it.complexity} cx={x(it.complexity)} cy={y(it.r2)} r={3.5}>
+        <circle key={it.formula} cx={x(it.complexity)} cy={y(it.r2)} r={3.5}>
           <title>{it.text}</title>
         </circle>
       ))}

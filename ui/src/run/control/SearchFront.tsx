@@ -3,7 +3,7 @@ import { metric } from "../../format";
 import { Formula } from "../../parts/Formula";
 import { FrontChart } from "./FrontChart";
 
-/** What a running search has found: its best formula at each complexity. */
+/** What a running search has found: its best formula at each complexity, the most accurate first. */
 export function SearchFront({ front }: { front: Alternative[] }) {
   return (
     <section className="card front" aria-label="Search so far">
@@ -24,10 +24,10 @@ export function SearchFront({ front }: { front: Alternative[] }) {
               </tr>
             </thead>
             <tbody>
-              {front.map((it) => (
+              {front.toReversed().map((it) => (
                 <tr key={it.formula}>
                   <td>{it.complexity}</td>
-                  <td>{it.working_r2 == null ? "–" : metric(it.working_r2)}</td>
+                  <td>{it.working_r2 == null ? "–" : metric(Math.abs(it.working_r2) < 1e-4 ? 0 : it.working_r2)}</td>
                   <td>
                     <Formula of={it} />
                   </td>

@@ -10,7 +10,7 @@ import { Confirm } from "../../parts/Confirm";
 import { Disclosure } from "../../parts/Disclosure";
 import { NumberField, type Option, SelectField, TextField } from "../../parts/fields";
 import { KeyFields, type KeySource } from "./KeyFields";
-import { FIRST, PRESETS, presetOf } from "./presets";
+import { FIRST, PRESETS, type Preset, presetOf } from "./presets";
 
 interface Props {
   profile?: ModelProfile;
@@ -68,7 +68,8 @@ export function ProfileDialog({ profile, taken, onClose }: Props) {
   const price = (of: keyof Prices, label: string) => (
     <NumberField
       label={label}
-      placeholder="US$ per million tokens"
+      placeholder="Needed for a cost limit"
+      help="US$ per million tokens"
       value={prices[of]}
       onChange={(it) => setPrices({ ...prices, [of]: it })}
     />
@@ -120,7 +121,7 @@ export function ProfileDialog({ profile, taken, onClose }: Props) {
               noKeychain={noKeychain}
               secret={key}
               onSecret={setKey}
-              placeholder={keyHint(profile, spec, preset.key)}
+              placeholder={keyHint(profile, spec, source, preset.key)}
               variable={spec.auth_env}
               onVariable={(auth_env) => change({ auth_env })}
             />
@@ -142,8 +143,14 @@ export function ProfileDialog({ profile, taken, onClose }: Props) {
   );
 }
 
-function keyHint(saved: ModelProfile | undefined, spec: ReasonerSpec, need: string): string {
+function keyHint(
+  saved: ModelProfile | undefined,
+  spec: ReasonerSpec,
+  source: KeySource,
+  need: Preset["key"],
+): string {
   if (!saved?.credential) return need === "optional" ? "Only if it needs one" : "Paste the key";
+  if (saved.credential !== source) return "Paste it again to keep it there";
   const isSameAddress = saved.reasoner.base_url === spec.base_url;
   return isSameAddress ? "Saved; type to replace it" : "A new address needs it again";
 }

@@ -29,7 +29,8 @@ export function ProfileRow({ profile, onEdit }: { profile: ModelProfile; onEdit:
     onSettled,
   });
   const { model, base_url, prices } = reasoner;
-  const price = prices && `${dollars(prices.input)} in, ${dollars(prices.output)} out per million`;
+  const price =
+    prices && `${dollars(prices.input)} in, ${dollars(prices.output)} out per million tokens`;
   return (
     <li className="profile" aria-label={name}>
       <div className="setting">

@@ -14,7 +14,7 @@ export const VERBS: Record<PluginAction, string> = {
   uninstall: "Uninstall",
 };
 
-const onSettled = () => refresh("plugins", "capabilities");
+const LISTS = ["plugins", "capabilities"];
 
 export function usePluginChange(id: string) {
   const [mutationKey, params] = [["plugins", id], { path: { id } }];
@@ -24,7 +24,9 @@ export function usePluginChange(id: string) {
       action === "uninstall"
         ? answer(api.DELETE("/api/v1/plugins/{id}", { params }))
         : answer(api.POST(`/api/v1/plugins/{id}/${action}`, { params })),
-    onSettled,
+    // A plugin that is gone has no details to read again.
+    onSettled: (_data, _error, action) =>
+      action === "uninstall" ? refresh(...LISTS) : refresh(...LISTS, "plugin"),
   });
   // An installation outlasts a look at another page.
   return { mutate, error, isPending: useIsMutating({ mutationKey }) > 0 };
@@ -40,7 +42,7 @@ export function useZipInstall(onInstalled: (plugin: PluginSummary) => void) {
         ? answer(api.POST("/api/v1/plugins/zip", await asBody(file)))
         : shell?.installPluginZip(),
     onSuccess: (plugin) => plugin && onInstalled(plugin),
-    onSettled,
+    onSettled: () => refresh(...LISTS, "plugin"),
   });
   return { mutate, error, data, isPending: useIsMutating({ mutationKey }) > 0 };
 }
