@@ -110,7 +110,8 @@ fn numpy_and_scikit_learn_on_several_processes_find_an_accepted_formula() {
     let source = r#"
 import json, multiprocessing
 import numpy as np
-from sklearn.ensemble import RandomForestRegressor
+from sklearn.cluster import KMeans
+from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_score
 
@@ -120,8 +121,9 @@ if __name__ == "__main__":
     for method in (None, "spawn"):
         with multiprocessing.get_context(method).Pool(2) as pool:
             assert pool.map(np.square, [2, 3]) == [4, 9]
-    forest = RandomForestRegressor(5, n_jobs=2)
-    assert cross_val_score(forest, x, y, cv=2, n_jobs=2).mean() > 0.5
+    trees = HistGradientBoostingRegressor(max_iter=20, min_samples_leaf=3)
+    assert cross_val_score(trees, x, y, cv=2, n_jobs=2).mean() > 0.5
+    KMeans(2).fit(x)
     line = LinearRegression().fit(x, y)
     with open("formula.json", "w") as file:
         json.dump({"formula": f"{line.coef_[0]}*logP + {line.intercept_}"}, file)
@@ -129,7 +131,9 @@ if __name__ == "__main__":
 "#;
     let desk = Desk::new();
     share_cache(&desk);
-    let more = json!({"requirements": ["numpy", "scikit-learn"], "outputs": ["formula.json"]});
+    // With psutil at hand, joblib looks into /proc.
+    let packages = ["numpy", "scikit-learn", "psutil"];
+    let more = json!({"requirements": packages, "outputs": ["formula.json"]});
     let mut fit = python(source, more);
     fit["artifacts"] = json!({"table.csv": "stars"});
     let evaluate = json!({"capability": "evaluation.regression"});

@@ -20,15 +20,7 @@ const SETTINGS: [(&str, &str); 4] = [
     ("PYTHONUNBUFFERED", "1"),
     ("PYTHONUTF8", "1"),
 ];
-/// From 3.14 on, `multiprocessing` on Linux starts through a Unix socket, which older kernels
-/// cannot confine to a folder. This also stands in for the system's own file, which is unreadable.
-const CUSTOMISATION: &str = "import sys
-
-if sys.platform == 'linux' and sys.version_info >= (3, 14):
-    from multiprocessing import context
-
-    context._default_context._default_context = context.ForkContext()
-";
+const CUSTOMISATION: &str = include_str!("sitecustomize.py.in");
 
 pub(crate) struct Python(pub ScriptEnvironment);
 

@@ -107,6 +107,8 @@ fn rules(sandbox: &Sandbox, shares: bool) -> Result<Option<OwnedFd>, RulesetErro
         .scope(Scope::from_all(RIGHTS))?
         .create()?
         .add_rules(path_beneath_rules(readable, read))?
+        // `lscpu`, which joblib runs, opens the folder on its way to /proc/cpuinfo. Only names show.
+        .add_rules(path_beneath_rules(["/proc"], AccessFs::ReadDir))?
         .add_rules(path_beneath_rules(sinks, all))?
         .add_rules(path_beneath_rules(shared, SHARING))?
         .add_rules(path_beneath_rules([&sandbox.workspace], all & !devices))?;
