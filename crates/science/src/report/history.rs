@@ -95,7 +95,9 @@ fn tally(run: &RunState) -> String {
 fn jobs(run: &RunState) -> Vec<Block> {
     let by_model = prose::reasons(run);
     let worded = |reason: &str| match shortened(reason, LONGEST_TEXT) {
-        short if by_model.contains(reason) => prose::sourced(run, None, &short),
+        short if by_model.contains(reason) => {
+            [plain("The model: "), prose::sourced(run, None, &short)].concat()
+        }
         short => plain(short),
     };
     let mut rows = Vec::new();
@@ -119,12 +121,7 @@ fn jobs(run: &RunState) -> Vec<Block> {
         ]);
     }
     let legend = prose::has_unsourced(rows.iter().flatten()).then(|| Block::Aside(plain(LEGEND)));
-    let decision = if by_model.is_empty() {
-        "Decision"
-    } else {
-        "Decision (model-written)"
-    };
-    let table = Block::table(["Job", "Call", decision, "Outcome", "Time"], rows);
+    let table = Block::table(["Job", "Call", "Decision", "Outcome", "Time"], rows);
     [table].into_iter().chain(legend).collect()
 }
 

@@ -98,9 +98,9 @@ fn every_other_figure_is_marked() {
 fn a_models_reasons_are_marked_too_and_the_runtimes_are_not() {
     let [html, markdown] = reports("Beats 0.9 with {{j1.rows}} and {{metrics.r2}}.", "");
     says(&markdown, "Beats 0.9† with 1234567 and {{metrics.r2}}†.");
-    says(&markdown, "Scoring on 50 sealed rows.");
+    says(&markdown, "| Scoring on 50 sealed rows.");
     says(&markdown, "† No source");
-    says(&html, "Decision (model-written)");
+    says(&html, "<td>The model: Beats ");
     assert!(!markdown.contains("The model's account"));
 }
 
