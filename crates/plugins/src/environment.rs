@@ -187,7 +187,7 @@ impl Environments {
         watcher.say(&format!("Building the environment of {id}"));
         let build = || {
             if_present(fs::remove_dir_all(&folder)).or_cannot("remove", &folder)?;
-            let venv = self.uv.command("venv --no-project --python")?;
+            let venv = self.uv.command("venv --no-project")?.arg("--python");
             uv::run(venv.arg(base.path).arg(&folder), watcher)?;
             let lock = folder.join("requirements.txt");
             fs::write(&lock, &pins.0).or_cannot("write", &lock)?;

@@ -6,8 +6,8 @@ use pep508_rs::pep440_rs::VersionSpecifiers;
 use pep508_rs::{Requirement, VerbatimUrl, VersionOrUrl};
 use sa_record::{AccessRole, CapabilitySpec, Category, Code, Fields, Problem};
 use semver::Version;
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_saphyr::Spanned;
 
@@ -53,10 +53,10 @@ struct Written {
     entrypoint: Text,
     reasoner: Option<Text>,
     python: Option<Text>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "blank")]
     dependencies: Vec<Text>,
     startup_timeout_seconds: Option<Spanned<f64>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "blank")]
     capabilities: Vec<WrittenCapability>,
     #[serde(alias = "executors")]
     executor: Option<Spanned<IgnoredAny>>,
@@ -67,19 +67,19 @@ struct Written {
 struct WrittenCapability {
     name: Text,
     description: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "blank")]
     access_role: AccessRole,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "blank")]
     required_inputs: Vec<String>,
     input_schema: Option<Spanned<Fields>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "blank")]
     artifact_inputs: BTreeMap<String, String>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "blank")]
     metric_outputs: Vec<String>,
     example: Option<Spanned<Fields>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "blank")]
     cost_hints: BTreeMap<String, f64>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "blank")]
     tags: Vec<String>,
     timeout_seconds: Option<Spanned<f64>>,
 }
@@ -309,4 +309,9 @@ fn located(error: &jsonschema::ValidationError) -> String {
         "" => error.to_string(),
         path => format!("at `{}`, {error}", &path[1..]),
     }
+}
+
+/// A key with nothing after it counts as left out.
+fn blank<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(key: D) -> Result<T, D::Error> {
+    Option::deserialize(key).map(Option::unwrap_or_default)
 }
