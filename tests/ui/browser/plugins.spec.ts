@@ -1,3 +1,4 @@
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { button, expectAccessible, expectStanding, region, tab, test } from "../support/browser";
 import { packDecay } from "../support/plugins";
@@ -55,6 +56,29 @@ test("a ZIP's example runs, its log is shown, and it is removed", async ({ page,
   await expect(decay).toHaveCount(0);
 });
 
+test("a catalog plugin is installed, and its update reviewed", async ({ page, scratch }) => {
+  await page.goto("/settings/plugins");
+  const oscillator = row(page, "Damped oscillator");
+  await button(oscillator, "Install").click();
+  await expect(oscillator).toContainText("Installed");
+
+  // As an earlier catalog would have left it.
+  const release = (...path) => scratch.path("data", "plugins", "tutorial.oscillator", ...path);
+  renameSync(release("1.0.0"), release("0.9.0"));
+  const manifest = release("0.9.0", "package", "plugin.yaml");
+  const text = readFileSync(manifest, "utf8");
+  writeFileSync(manifest, text.replace("1.0.0", "0.9.0").replace(".simulate", ".swing"));
+  await page.reload();
+  await expect(oscillator).toContainText("0.9.0 → 1.0.0");
+  await oscillator.getByRole("button", { expanded: false }).click();
+  await expect(oscillator).toContainText("Adds the capability tutorial.oscillator.simulate");
+  await expectAccessible(page);
+  await button(oscillator, "Update").click();
+  await expect(page.getByRole("dialog")).toContainText("Removes the capability");
+  await button(page.getByRole("dialog"), "Update").click();
+  await expect(oscillator.locator(".head")).toContainText("1.0.0CatalogInstalledEnable");
+});
+
 test("Enable calls out an evaluator", async ({ page, scratch }) => {
   const manifest = (it) =>
     it.replace("    required_inputs", "    access_role: trusted_evaluator\n$&");
@@ -68,12 +92,18 @@ test("Enable calls out an evaluator", async ({ page, scratch }) => {
 test.describe("with a faulty ZIP", () => {
   test.use({ provoked: /status of [45]/ });
 
-  test("the refusal and the load error are shown", async ({ page, scratch }) => {
+  test("the refusal, the progress and the load error are shown", async ({ page, scratch }) => {
     await page.goto("/settings/plugins");
     await install(page, scratch.write("notes.zip", "not a ZIP"));
     await expect(page.getByRole("alert")).toContainText("ZIP");
-    await install(page, packDecay(scratch, "1.4.0", { code: (it) => `${it}\nimport absent\n` }));
+    await install(
+      page,
+      packDecay(scratch, "1.4.0", {
+        code: (it) => `${it}\nimport time\ntime.sleep(3)\nimport absent\n`,
+      }),
+    );
     await enable(page);
+    await expect(page.getByText("Starting local.decay")).toBeVisible();
     await expect(button(page, "Try again")).toBeEnabled();
     await expect(page.getByRole("alert")).toContainText("No module named 'absent'");
     await expectAccessible(page);
