@@ -137,14 +137,16 @@ if __name__ == "__main__":
     let mut fit = python(source, more);
     fit["artifacts"] = json!({"table.csv": "stars"});
     let evaluate = json!({"capability": "evaluation.regression"});
-    let ran = run(&desk, &sealed(&desk, &[fit, evaluate]));
+    let mut study = sealed(&desk, &[fit, evaluate]);
+    study["acceptance"] = json!([{"metric": "r2", "at_least": 0.95}]);
+    let ran = run(&desk, &study);
     assert_eq!(ran.outputs()["stdout"], "80");
     // joblib warns when it has to fall back to one process.
     assert_eq!(ran.outputs()["stderr"], "");
     let packages = ran.outputs()["packages"].to_string();
     assert!(packages.contains("scikit-learn=="), "{packages}");
     assert_eq!(ran.summary["state"], "SUCCEEDED", "{}", ran.summary);
-    assert!(ran.summary["metrics"]["r2"].as_f64().unwrap() > 0.95);
+    assert_eq!(ran.summary["scored"], true);
 }
 
 #[test]
