@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { call } from "../support/api";
 import {
+  ask,
   test as base,
   button,
   expectAccessible,
@@ -9,9 +10,17 @@ import {
   tab,
 } from "../support/browser";
 import { KEY, model, tell, tryToy } from "../support/model";
+import { cepheids } from "../support/studies";
 
 const test = base.extend({ model });
 const MARKUP = "<img src=x onerror=alert> <b>bold</b>";
+
+async function addBench(server, model) {
+  const reasoner = { provider: "openai-compatible", base_url: model.address, model: "scripted" };
+  const prices = { input: 3, output: 15 };
+  await call(server, "/model-profiles/Bench", { ...reasoner, prices }, "PUT");
+  await call(server, "/model-profiles/Bench/credential", { key: KEY, keep: "memory" }, "PUT");
+}
 
 test.describe("with mistakes", () => {
   test.use({ provoked: /status of [45]/ });
@@ -65,10 +74,7 @@ test("a model proposes a contract, asks, loses its key and finishes", async ({
   server,
   model,
 }) => {
-  const reasoner = { provider: "openai-compatible", base_url: model.address, model: "scripted" };
-  const prices = { input: 3, output: 15 };
-  await call(server, "/model-profiles/Bench", { ...reasoner, prices }, "PUT");
-  await call(server, "/model-profiles/Bench/credential", { key: KEY, keep: "memory" }, "PUT");
+  await addBench(server, model);
   const criteria = [{ metric: "loss", at_most: 5 }];
   model.script = [
     { reason: MARKUP, capabilities: ["toy.evaluate"], criteria, target: "" },
@@ -127,4 +133,23 @@ test("a model proposes a contract, asks, loses its key and finishes", async ({
   const artifacts = page.getByRole("list", { name: "Artifacts" });
   await expect(artifacts).toContainText("report.html");
   await expect(artifacts).not.toContainText("request-1");
+});
+
+test("a proposal for a table names its target, and can be discarded", async ({
+  page,
+  server,
+  scratch,
+  model,
+}) => {
+  await addBench(server, model);
+  await call(server, "/default-model-profile", { name: "Bench" }, "PUT");
+  model.script = [{ reason: "A line.", capabilities: ["analysis.fit"], criteria: [], target: "M" }];
+  await ask(page, scratch.write("stars.csv", cepheids()), "Calibrate the stars");
+  await expect(page.getByLabel("Target", { exact: true })).toBeVisible();
+  await button(page, "Propose a contract").click();
+  await expect(region(page, "Contract")).toContainText(/M from logP.*16 of 80 rows/);
+  await expect(button(page, "Start study")).toBeEnabled();
+  await button(page, "Discard the proposal").click();
+  await expect(page.getByLabel("Target", { exact: true })).toHaveValue("");
+  await expect(button(page, "Propose a contract")).toBeEnabled();
 });

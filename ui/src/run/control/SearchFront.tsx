@@ -27,7 +27,11 @@ export function SearchFront({ front }: { front: Alternative[] }) {
               {front.toReversed().map((it) => (
                 <tr key={it.formula}>
                   <td>{it.complexity}</td>
-                  <td>{it.working_r2 == null ? "–" : metric(Math.abs(it.working_r2) < 1e-4 ? 0 : it.working_r2)}</td>
+                  <td>
+                    {it.working_r2 == null
+                      ? "–"
+                      : metric(Math.abs(it.working_r2) < 1e-4 ? 0 : it.working_r2)}
+                  </td>
                   <td>
                     <Formula of={it} />
                   </td>
