@@ -1,5 +1,7 @@
 //! From the archive to the answer: the choice, its constants, their errors, the front and rivals.
 
+use rayon::prelude::*;
+
 use super::archive::Archive;
 use super::descent::{Bench, Bowl};
 use super::expression::{Role, Sum, fixed};
@@ -43,7 +45,7 @@ impl Finish<'_> {
         let rows = all.as_ref().unwrap_or(&space.judged);
         let mut models: Vec<Model> = self.archive.models().cloned().collect();
         models.sort_by(|a, b| a.score().total_cmp(&b.score()));
-        let leaders = models.iter().take(if is_longer { 4 } else { 8 });
+        let leaders = models.par_iter().take(if is_longer { 4 } else { 8 });
         let mut leaders: Vec<Model> = leaders.filter_map(|it| self.polished(rows, it)).collect();
         leaders.sort_by(|a, b| a.score().total_cmp(&b.score()));
 
@@ -112,7 +114,7 @@ impl Finish<'_> {
         let close = leaders.iter().filter(|_| is_law(chosen)).filter(is_close);
         let fit = |model| self.fitted(&self.presented(rows, model), self.sample).ok();
         let mut fits: Vec<Fit> = Vec::new();
-        for fit in std::iter::once(chosen).chain(close).filter_map(fit) {
+        for fit in std::iter::once(chosen).chain(close).take(5).filter_map(fit) {
             // Two that the search wrote differently may be one curve.
             if fits
                 .iter()
@@ -135,8 +137,9 @@ impl Finish<'_> {
             prices: self.space.prices,
             evidence: rows.len() as f64 * trust(rows.len()),
         };
-        let mut fitted = bench.descend(model.sum.clone(), 20)?;
-        if rows.len() == self.space.judged.len() {
+        let has_time = !(self.stop)();
+        let mut fitted = bench.descend(model.sum.clone(), if has_time { 10 } else { 0 })?;
+        if has_time && rows.len() == self.space.judged.len() {
             fitted = snapper.simplify(fitted);
         }
         let shorter = self
@@ -171,10 +174,13 @@ impl Finish<'_> {
             sum.free_coefficients();
             sum.free_odd_powers();
         }
+        if 2 * sum.parameters().len() > rows.len().max(4) || (self.stop)() {
+            return model.clone();
+        }
         let settle = || {
             let mut fitted = bench.descend(sum, 20)?;
             let mut index = 0;
-            while index < fitted.sum.parameters().len() {
+            while index < fitted.sum.parameters().len() && !(self.stop)() {
                 let rounded = round(bench, &fitted.sum, index, model.is_exact)
                     .and_then(|it| bench.descend(it, 10));
                 let allowed = fitted.cost * (1.0 + AGREES * AGREES / rows.len() as f64);

@@ -332,7 +332,8 @@ impl Base {
                 let quarters = |phase: Number| phase.value / FRAC_PI_2;
                 let is_right =
                     |it: Number| !it.is_free && (quarters(it) - quarters(it).round()).abs() < 1e-9;
-                let turns = inner.take_constant(is_right).map_or(0.0, quarters).round() as i64;
+                let turns = inner.take_constant(is_right).map_or(0.0, quarters);
+                let turns = (turns.round() % 4.0) as i64;
                 let mut turns = turns + i64::from(function == Cos);
                 if inner
                     .0
