@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use sa_plugins::{Overrides, PluginSummary, Plugins, Setup, Standing};
 use sa_record::{CapabilitySpec, Category, Problem, Provider, ProviderInfo, RunId, Watcher};
@@ -160,20 +159,6 @@ pub fn says<T>(result: Result<T, Problem>, words: &[&str]) {
         words.iter().all(|it| said.contains(it)),
         "{words:?}: {said}"
     );
-}
-
-#[track_caller]
-pub fn eventually(holds: impl Fn() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(30));
-        thread::sleep(Duration::from_millis(10));
-    }
-}
-
-/// Whether some process holds this file's lock. Unlike a process id, that cannot be reused.
-pub fn is_held(path: &Path) -> bool {
-    fs::File::open(path).unwrap().try_lock().is_err()
 }
 
 fn built_in(id: &str, capability: &str) -> ProviderInfo {

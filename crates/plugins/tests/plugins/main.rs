@@ -10,5 +10,6 @@ mod fixtures;
 mod job;
 mod lifecycle;
 mod manifests;
+mod processes;
 mod updates;
 mod workers;

@@ -1,14 +1,10 @@
 //! Jobs in workers: what goes in, what comes out, and plugins that misbehave.
 
-use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
 
-use sa_record::Stop;
-use sa_store::OsDisk;
 use serde_json::json;
 
-use crate::bench::{Bench, eventually, is_held, run, sample, says};
+use crate::bench::{Bench, run, sample, says};
 use crate::job::Job;
 
 const PID: &str = "value = os.getpid()";
@@ -40,31 +36,6 @@ result = Result({'seen': seen, 'array': Array(), 'text': call.inputs['text']}, {
     assert_eq!(*job.progress.lock().unwrap(), [(0.5, "half".to_owned())]);
     let (name, kind, bytes) = job.made.lock().unwrap().remove(0);
     assert_eq!((&*name, &*kind, bytes[0]), ("copy.csv", "table", b'x'));
-}
-
-#[cfg(unix)]
-#[test]
-fn prints_of_every_kind_go_to_their_own_jobs_log() {
-    let bench = Bench::new();
-    let provider = bench.enabled(&sample().on_import("print('on import')"));
-    let job = Job::new(
-        r#"print('{"result": {}}\n'); print('warned', file=sys.stderr)
-import ctypes; ctypes.CDLL(None).printf(b'from C\n')
-subprocess.run(['echo', 'from a child'])
-os.write(1, b'\xff' + b'x' * 100_000)
-value = sys.stdin.read()"#,
-    );
-    assert_eq!(
-        provider.capability.execute(&job).unwrap().outputs["value"],
-        ""
-    );
-    let start = "{\"result\": {}}\n\nwarned\nfrom C\nfrom a child\n\u{fffd}";
-    assert!(job.logged() == format!("{start}{}\n", "x".repeat(100_000)));
-    for n in 0..200 {
-        let job = Job::new(&format!("print({n})"));
-        provider.capability.execute(&job).unwrap();
-        assert_eq!(job.logged(), format!("{n}\n"));
-    }
 }
 
 #[test]
@@ -147,55 +118,6 @@ fn a_mistake_fails_its_job_and_the_worker_stays_warm() {
     assert_eq!(run(&provider, PID).unwrap(), worker);
 }
 
-#[cfg(unix)]
-#[test]
-fn a_crash_or_a_hang_fails_its_job_and_the_next_gets_a_new_worker() {
-    let bench = Bench::new();
-    let provider = bench
-        .enabled(&sample().with("  - {name: lab.a.brief, description: x, timeout_seconds: 0.3}"));
-    for (code, words) in [
-        (
-            "print('last words'); os._exit(7)",
-            ["exit status: 7", "last words"],
-        ),
-        ("import ctypes; ctypes.string_at(0)", ["SIGSEGV", "crashed"]),
-        (
-            "os.fork() and os._exit(1); time.sleep(600)",
-            ["crashed", "exit status: 1"],
-        ),
-        ("value = 10 ** 400", ["unusable answer", "out of range"]),
-    ] {
-        says(run(&provider, code), &words);
-        assert_eq!(run(&provider, "os.fork(); value = 1").unwrap(), 1);
-    }
-    let brief = &bench.plugins.offers().unwrap()[1].provider;
-    for hang in ["time.sleep(600)", "while True: print('busy')"] {
-        says(
-            run(brief, hang),
-            &["timed out after 0.3 seconds", "timeout_seconds"],
-        );
-    }
-    assert_eq!(run(&provider, "value = 1").unwrap(), 1);
-}
-
-#[cfg(unix)]
-#[test]
-fn a_stop_ends_the_worker_with_all_that_it_started() {
-    let bench = Bench::new();
-    let provider = bench.enabled(&sample());
-    for stop in [Stop::Interrupted, Stop::OutOfTime] {
-        let mut job = Job::new(
-            "import fcntl; held = open('held', 'w'); fcntl.flock(held, fcntl.LOCK_EX)
-subprocess.Popen(['sleep', '600'], stdout=held, start_new_session=sys.platform == 'linux')
-print('so far', end=''); call.progress(0.1); time.sleep(600)",
-        );
-        job.stop = Some(stop);
-        says(provider.capability.execute(&job), &["Cancelled"]);
-        assert_eq!(job.logged(), "so far");
-        eventually(|| !is_held(&job.folder.path().join("held")));
-    }
-}
-
 #[test]
 fn a_worker_has_none_of_the_apps_own_variables() {
     let bench = Bench::new();
@@ -238,30 +160,4 @@ fn a_worker_that_has_evaluated_serves_no_research() {
     let sealed = run(evaluator, PID).unwrap();
     assert_ne!(run(&research, PID).unwrap(), sealed);
     assert_eq!(run(evaluator, PID).unwrap(), sealed);
-}
-
-#[cfg(unix)]
-#[test]
-fn workers_end_when_idle_stopped_or_dropped() {
-    let first = Bench::new();
-    let held = first.path("held");
-    let hold = format!(
-        "import fcntl; sys.held = open({held:?}, 'w'); fcntl.flock(sys.held, fcntl.LOCK_EX)"
-    );
-    let provider = first.enabled(&sample());
-    run(&provider, &hold).unwrap();
-    assert!(is_held(&held));
-    first.plugins.stop_workers();
-    assert!(!is_held(&held));
-
-    run(&first.reopen().provider("lab.a"), &hold).unwrap();
-    eventually(|| !is_held(&held));
-
-    let brief = Bench::open(
-        first.folder.clone(),
-        Arc::new(OsDisk),
-        Some(Duration::from_millis(100)),
-    );
-    run(&brief.provider("lab.a"), &hold).unwrap();
-    eventually(|| !is_held(&held));
 }
