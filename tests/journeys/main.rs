@@ -5,6 +5,7 @@ mod api;
 mod asking;
 mod desk;
 mod executor;
+mod format_1;
 mod models;
 mod plugins;
 mod recovering;
