@@ -83,7 +83,8 @@ impl Output {
         } else {
             let error = style("error:").for_stderr().red().bold();
             let hint = style("hint:").for_stderr().cyan().bold();
-            let (message, advice) = (inert(&problem.message), inert(&problem.hint));
+            let indented = |text: &str| text.lines().map(inert).collect::<Vec<_>>().join("\n  ");
+            let (message, advice) = (indented(&problem.message), indented(&problem.hint));
             let _ = writeln!(io::stderr(), "{error} {message}\n{hint} {advice}");
         }
         if problem.code.is_bad_input() {

@@ -293,7 +293,7 @@ pub fn sections(sections: Vec<Section>) -> String {
         .unwrap_or(0);
     let mut text = String::new();
     for (title, lines) in shown() {
-        for (n, line) in lines.iter().enumerate() {
+        for (n, line) in lines.iter().flat_map(|it| it.lines()).enumerate() {
             let title = format!("{:width$}", if n == 0 { title } else { "" });
             text += &format!("  {}  {}\n", style(title).dim(), inert(line));
         }

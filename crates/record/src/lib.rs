@@ -9,6 +9,7 @@ mod capability;
 mod contract;
 mod event;
 mod id;
+mod job;
 mod law;
 mod lineage;
 mod model;
@@ -31,6 +32,7 @@ pub use capability::{
 pub use contract::{Contract, Criterion, Input, Lease, Permissions};
 pub use event::{Call, Entry, Event, Intervention, JobHandle};
 pub use id::{ArtifactId, Digest, JobId, RunId};
+pub use job::{Decision, Job, JobState};
 pub use law::{Alternative, Candidate, Law, Parameter, Range, Typeset};
 pub use lineage::{Edge, Lineage};
 pub use model::{
@@ -38,7 +40,7 @@ pub use model::{
 };
 pub use narration::{EventView, count, format_metric};
 pub use problem::{Code, Fix, Problem, suggest};
-pub use state::{Decision, IllegalEvent, Job, JobState, Phase, RunState};
+pub use state::{IllegalEvent, Phase, RunState};
 pub use study::{CellText, DecimalMark, Goal, HoldoutRequest, InputSource, Step, Study};
 pub use summary::{Action, Activity, JobCounts, Overview, RunResult, RunSummary, State};
 pub use table_study::{

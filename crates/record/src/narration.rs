@@ -83,7 +83,11 @@ pub fn count(n: impl ToString, noun: &str) -> String {
 pub(crate) fn amounts(limits: &Limits) -> String {
     let parts = [
         limits.steps.map(|n| count(n, "step")),
-        limits.seconds.map(|n| count(n, "second")),
+        limits.seconds.map(|n| match n {
+            _ if n % 3600.0 == 0.0 => count(n / 3600.0, "hour"),
+            _ if n % 60.0 == 0.0 => count(n / 60.0, "minute"),
+            _ => count(n, "second"),
+        }),
         limits.evaluations.map(|n| count(n, "sealed evaluation")),
         limits.tokens.map(|n| count(n, "token")),
         limits.cost_usd.map(|n| format!("${n}")),

@@ -1,5 +1,7 @@
 //! The one shape of every error that a person or a program sees.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -105,7 +107,8 @@ impl Code {
 /// A hint for a name that is not among `known`: the nearest one, or else the choices.
 pub fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const LISTED: usize = 30;
-    let known: Vec<&str> = known.into_iter().collect();
+    let mut seen = HashSet::new();
+    let known: Vec<&str> = known.into_iter().filter(|it| seen.insert(*it)).collect();
     let wrong = wrong.to_lowercase();
     let nearest = known
         .iter()

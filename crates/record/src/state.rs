@@ -5,12 +5,11 @@ use std::slice;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use serde::Serialize;
-use utoipa::ToSchema;
 
 use crate::{
-    Answer, Artifact, ArtifactId, Call, Contract, Digest, Entry, Event, Exchange, Fields,
-    Intervention, JobHandle, JobId, Metrics, Move, Problem, RunId, Spending, Verdict,
+    Answer, Artifact, ArtifactId, Call, Contract, Decision, Digest, Entry, Event, Exchange, Fields,
+    Intervention, Job, JobHandle, JobId, JobState, Metrics, Move, Problem, RunId, Spending,
+    Verdict,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,47 +55,6 @@ pub enum Phase {
         cause: Option<Problem>,
     },
     Ended,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
-pub struct Decision {
-    pub reason: String,
-    pub calls: Vec<Call>,
-    /// Why calls were refused or failed.
-    pub problems: Vec<Problem>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
-pub struct Job {
-    pub id: JobId,
-    pub capability: String,
-    /// Its decision's place in the run, and its call's place in that decision.
-    pub decision: usize,
-    pub call: usize,
-    pub state: JobState,
-    pub handle: JobHandle,
-    #[schema(value_type = HashMap<String, Value>)]
-    pub inputs: Fields,
-    pub artifact_inputs: BTreeMap<String, ArtifactId>,
-    #[schema(value_type = HashMap<String, Value>)]
-    pub outputs: Fields,
-    #[schema(value_type = HashMap<String, f64>)]
-    pub metrics: Metrics,
-    /// The public artifacts that it made.
-    pub artifacts: Vec<ArtifactId>,
-    pub problem: Option<Problem>,
-    /// Seconds into the run.
-    pub started: f64,
-    pub seconds: Option<f64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum JobState {
-    Running,
-    Succeeded,
-    Failed,
-    Interrupted,
 }
 
 /// An event that cannot follow those before it.

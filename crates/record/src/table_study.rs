@@ -15,6 +15,8 @@ pub struct TableStudy {
     /// looks are counted by it.
     pub sha256: Digest,
     pub target: Variable,
+    /// How many values the target takes in the working rows, if they are few enough to be classes.
+    pub classes: Option<usize>,
     pub features: Vec<Variable>,
     /// The target's error bars: weights, never a feature.
     pub uncertainty: Option<Variable>,

@@ -1,5 +1,7 @@
 //! From a sheet and a study to the contract's table terms, the working rows and the sealed ones.
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 use sa_record::{
     Code, ColumnKind, Holdout, LeftOutColumn, Problem, ReasonerKind, RowCounts, Study, TableStudy,
@@ -74,6 +76,7 @@ pub fn prepare(
         input: input.to_owned(),
         sha256: fingerprint.digest,
         target: variable(choice.target),
+        classes: classes(working.numbers(target)?),
         features: choice.features.iter().copied().map(variable).collect(),
         uncertainty: choice.uncertainty.map(variable),
         formula: choice.formula,
@@ -228,4 +231,13 @@ fn variable(field: &Field) -> Variable {
         variable.unit = Some("days".to_owned());
     }
     variable
+}
+
+/// Whole numbers, each of which comes twice on average.
+fn classes(targets: &[f64]) -> Option<usize> {
+    const MOST_CLASSES: usize = 100;
+    let mut seen = HashSet::new();
+    let fits =
+        |it: &f64| it.fract() == 0.0 && (!seen.insert(*it as i64) || seen.len() <= MOST_CLASSES);
+    (targets.iter().all(fits) && 2 * seen.len() <= targets.len()).then_some(seen.len())
 }

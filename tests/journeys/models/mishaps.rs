@@ -1,10 +1,12 @@
 //! How each failure of a model or its server ends, on every protocol.
 
+use std::net::TcpListener;
+
 use serde_json::{Value, json};
 
 use super::scripted::{Scripted, Turn, Wire, error, tell};
 use super::{EXCHANGE_TOKENS, KEY, answer, played, says};
-use crate::desk::id;
+use crate::desk::{Desk, id};
 
 #[track_caller]
 fn is_paused(run: &Value, cause: &str) {
@@ -146,4 +148,23 @@ fn a_server_that_takes_no_schema_is_asked_without_one() {
     let last = model.sent()[2].json();
     assert!(last["response_format"].is_null() && last["max_tokens"].is_null());
     assert_eq!(last["max_completion_tokens"], 4096);
+}
+
+#[test]
+fn a_dead_server_pauses_for_free() {
+    // A port of our own, on which nothing listens any more.
+    let address = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
+    let reasoner =
+        json!({"provider": "ollama", "model": "m", "base_url": format!("http://{address}")});
+    let desk = Desk::new();
+    desk.write(
+        "study.yaml",
+        json!({"capabilities": ["toy.evaluate"], "reasoner": reasoner}).to_string(),
+    );
+    let run = desk.json(1, &["run", "study.yaml"]);
+    is_paused(&run, &address.to_string());
+    assert_eq!(run["budget"]["tokens"]["used"], 0);
 }

@@ -1,6 +1,8 @@
 //! Binding each criterion to the one capability whose word counts for it.
 
-use sa_record::{AccessRole, Criterion, Goal, Problem, ReasonerKind, Study, names, suggest};
+use sa_record::{
+    AccessRole, Criterion, Goal, Problem, ReasonerKind, Study, TableStudy, names, suggest,
+};
 
 use super::capabilities::{self, Offers, name};
 use super::invalid;
@@ -19,11 +21,21 @@ pub(super) fn default_goal() -> Goal {
 /// Leases a built-in evaluator where a criterion needs one.
 pub(super) fn bind(
     study: &Study,
-    sealed: bool,
+    table: Option<&TableStudy>,
     offers: &mut Offers,
     registry: &Registry,
 ) -> Result<Vec<Criterion>, Problem> {
-    let default = (sealed && study.reasoner.provider != ReasonerKind::Plan).then(default_goal);
+    let sealed = table.is_some();
+    let judged_by_default = table.filter(|_| study.reasoner.provider != ReasonerKind::Plan);
+    let default = judged_by_default.map(|table| match table.classes {
+        Some(classes) if offers.iter().any(|it| name(it) == names::CLASSIFICATION) => Goal {
+            metric: names::BALANCED_ACCURACY.to_owned(),
+            // Halfway from chance to 1.
+            at_least: Some((1.0 + 1.0 / classes as f64) / 2.0),
+            ..default_goal()
+        },
+        _ => default_goal(),
+    });
     let goals = match &study.acceptance[..] {
         [] => default.as_slice(),
         given => given,

@@ -6,6 +6,7 @@ mod inputs;
 mod material;
 mod permissions;
 mod proposal;
+mod source;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -134,7 +135,7 @@ impl Runtime {
         let registry = self.registry_for(study)?;
         let mut offers = capabilities::choose(study, table.as_ref(), &registry)?;
         let reasoner = capabilities::reasoner(study, table.is_some(), &offers)?;
-        let acceptance = acceptance::bind(study, table.is_some(), &mut offers, &registry)?;
+        let acceptance = acceptance::bind(study, table.as_ref(), &mut offers, &registry)?;
         let goal = match (study.goal.trim(), &table) {
             ("", Some(table)) => format!("Find a formula for {}", table.target.label),
             ("", None) => format!("Run {}", capabilities::listed(&offers)),

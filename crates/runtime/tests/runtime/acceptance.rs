@@ -2,7 +2,7 @@
 
 use sa_record::*;
 
-use crate::lab::{Lab, line, provider, table, toy_plan};
+use crate::lab::{Lab, id, line, provider, table, toy_plan};
 
 const ASK: &str = "goal: How does y depend on x?\ninputs: {t: t.csv}\n";
 
@@ -202,4 +202,15 @@ fn every_example_is_accepted() {
         assert_eq!(run.state, State::Succeeded, "{}", example.id);
         assert!(!example.credit.is_empty());
     }
+}
+
+#[test]
+fn classes_are_accepted_halfway_from_chance_to_certainty() {
+    let lab = Lab::new();
+    lab.write("t.csv", table(200, 1, 0.0, |x| (x / 2.5).floor()));
+    let capabilities = "capabilities: [analysis.fit, evaluation.classification]";
+    let run = lab.run(&format!("{ASK}formula: a*x + b\n{capabilities}"));
+    let criteria = &lab.runtime.contract(&id(&run)).unwrap().acceptance;
+    assert_eq!(criteria[0].to_string(), "balanced_accuracy ≥ 0.625");
+    assert_eq!((criteria.len(), run.state), (1, State::Succeeded));
 }

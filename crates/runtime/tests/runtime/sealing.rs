@@ -178,3 +178,29 @@ fn groups_and_order_are_respected() {
     let [_, sealed] = sides("order_by: x, share: 0.3", "x");
     assert_eq!(sealed, (70..100).collect());
 }
+
+#[test]
+fn a_search_skips_tables_private_inputs_and_runs_on_the_same_data() {
+    let lab = Lab::new();
+    lab.write("t.csv", line(60));
+    lab.write("other.csv", line(70));
+    lab.write("resaved.txt", line(60).replace(',', "\t"));
+    lab.write("notes.md", "The quokka was weighed twice.");
+    lab.write("secret.md", "The quokka weighs 3 kg.");
+    let earlier = |file| lab.run(&format!("goal: Quokka\ninputs: {{t: {file}}}\ntarget: y"));
+    let (same, unrelated) = (earlier("resaved.txt"), earlier("other.csv"));
+    let run = lab.run(
+        "inputs: {t: t.csv, notes: notes.md, secret: {path: secret.md, visibility: evaluator_private}}\n\
+         target: y\nreasoner: {provider: plan, steps: [{capability: knowledge.search, inputs: {query: quokka}}]}",
+    );
+    let jobs = lab.runtime.jobs(&id(&run), 0, 1).unwrap();
+    let found = serde_json::to_string(&jobs[0].outputs).unwrap();
+    assert!(
+        found.contains("weighed twice") && found.contains(&id(&unrelated)),
+        "{found}"
+    );
+    assert!(
+        !found.contains("3 kg") && !found.contains(&id(&same)),
+        "{found}"
+    );
+}

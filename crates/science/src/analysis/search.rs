@@ -15,9 +15,6 @@ use crate::law::{FEWEST_DIGITS, typeset};
 use crate::sample::without_rounding_error;
 
 const SHOWN_EVERY: Duration = Duration::from_millis(250);
-/// Kept back for choosing among the formulas found, and for fitting the winner to every row.
-const FINISHING_SECONDS: f64 = 0.25;
-const FINISHING_SECONDS_PER_ROW: f64 = 2e-6;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -55,12 +52,11 @@ impl BuiltIn for SearchLaws {
         drop(table);
         job.progress(0.0, "Searching for a law");
         let seconds = job.seconds_left();
-        let finishing = FINISHING_SECONDS + FINISHING_SECONDS_PER_ROW * rows.rows() as f64;
         let watch = Watch {
             job,
             target: roles.target()?,
             seconds,
-            reserve: finishing.min(0.4 * seconds.min(1e9)),
+            reserve: finishing_seconds(rows.rows()).min(0.4 * seconds),
             work: self.work,
             shown: Mutex::new(Instant::now()),
         };
@@ -75,6 +71,12 @@ impl BuiltIn for SearchLaws {
             .insert("cut_short".into(), (!search.is_complete).into());
         Ok(output)
     }
+}
+
+/// Kept back for choosing among the formulas found, on a sample, and for fitting the winner to
+/// every row.
+fn finishing_seconds(rows: usize) -> f64 {
+    0.25 + 5e-5 * rows.min(10_000) as f64 + 1.5e-6 * rows as f64
 }
 
 struct Watch<'a> {

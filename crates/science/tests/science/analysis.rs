@@ -105,3 +105,16 @@ fn the_search_finds_a_parabola_that_holds_beyond_its_rows() {
     let predicted = sa_science::predict(&candidate, &table(&[("x", &[100.0])]), 1);
     near(predicted.unwrap()[0], 19993.0);
 }
+
+#[test]
+fn the_search_reports_its_work_and_repeats_itself_when_given_it() {
+    let mut bench = Bench::on(&table(&[("x", &X), ("y", &Y)]));
+    let first = bench.call(names::SEARCH, json!({"target": "y"})).unwrap();
+    assert_eq!(first.outputs["cut_short"], false);
+    let again = json!({"target": "y", "work": first.outputs["work"]});
+    assert_eq!(bench.call(names::SEARCH, again).unwrap(), first);
+    let short = json!({"target": "y", "work": 1});
+    let short = bench.call(names::SEARCH, short).unwrap().outputs;
+    assert_eq!(short["work"], 32);
+    assert_eq!(short["cut_short"], true);
+}

@@ -146,6 +146,7 @@ pub fn study(table: &Table) -> TableStudy {
     let names = table.columns.iter().map(|it| &*it.name);
     let features = names.filter(|name| !["y", "sigma"].contains(name));
     TableStudy {
+        classes: None,
         input: "data".to_owned(),
         sha256: Digest::of(table.to_csv()),
         target: variable("y"),

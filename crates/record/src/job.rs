@@ -1,0 +1,49 @@
+//! A decision, and the jobs that carry out its calls.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{ArtifactId, Call, Fields, JobHandle, JobId, Metrics, Problem};
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Decision {
+    pub reason: String,
+    pub calls: Vec<Call>,
+    /// Why calls were refused or failed.
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Job {
+    pub id: JobId,
+    pub capability: String,
+    /// Its decision's place in the run, and its call's place in that decision.
+    pub decision: usize,
+    pub call: usize,
+    pub state: JobState,
+    pub handle: JobHandle,
+    #[schema(value_type = HashMap<String, Value>)]
+    pub inputs: Fields,
+    pub artifact_inputs: BTreeMap<String, ArtifactId>,
+    #[schema(value_type = HashMap<String, Value>)]
+    pub outputs: Fields,
+    #[schema(value_type = HashMap<String, f64>)]
+    pub metrics: Metrics,
+    /// The public artifacts that it made.
+    pub artifacts: Vec<ArtifactId>,
+    pub problem: Option<Problem>,
+    /// Seconds into the run.
+    pub started: f64,
+    pub seconds: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum JobState {
+    Running,
+    Succeeded,
+    Failed,
+    Interrupted,
+}
