@@ -14,7 +14,7 @@ use crate::arguments::Start;
 pub struct Ask {
     /// The question, such as "How does the period depend on the distance?"
     request: String,
-    /// A table: CSV, TSV, whitespace-separated text or a spreadsheet
+    /// A table (CSV, TSV, whitespace-separated text or a spreadsheet), another file, or a solver's folder
     #[arg(long, value_name = "PATH")]
     attach: Vec<PathBuf>,
     /// Let this profile's language model run the study
@@ -73,6 +73,15 @@ struct TableFlags {
     /// A parameter's starting value; found for you if left out
     #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',', value_parser = pair::<f64>)]
     start: Vec<(String, f64)>,
+    /// Train a predictor, which can use text and gaps, instead of searching for a formula
+    #[arg(long)]
+    predictor: bool,
+    /// Leave the result behind as a plugin; needs --allow-publishing
+    #[arg(long)]
+    reusable: bool,
+    /// Apply this published predictor to the table, or `none`
+    #[arg(long, value_name = "PLUGIN")]
+    tool: Option<String>,
 }
 
 #[derive(Args)]
@@ -181,6 +190,9 @@ impl Ask {
             }),
             formula: table.formula,
             start: table.start.into_iter().collect(),
+            predictor: table.predictor.then_some(true),
+            reusable: table.reusable.then_some(true),
+            tool: table.tool,
             holdout: HoldoutRequest {
                 share: sealing.holdout_share,
                 group_by: sealing.group_by,
@@ -215,7 +227,14 @@ impl Ask {
 
 /// Names the input after its file, and gives that name.
 fn add_input(study: &mut Study, path: PathBuf) -> String {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    // `.` has no name of its own.
+    let whole = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
+    let stem = if path.is_dir() {
+        whole.file_name()
+    } else {
+        whole.file_stem()
+    };
+    let stem = stem.unwrap_or_default().to_string_lossy();
     let mut name = stem.to_string();
     for n in 2.. {
         if !study.inputs.contains_key(&name) {

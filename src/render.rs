@@ -5,7 +5,8 @@ use console::style;
 use indicatif::HumanBytes;
 use jiff::tz::TimeZone;
 use sa_record::{
-    Artifact, Check, EventView, Law, Overview, RunSummary, State, count, format_metric, names,
+    Artifact, Check, EventView, Interface, Law, Overview, Publication, RunSummary, State, count,
+    format_metric, names,
 };
 use sa_runtime::{Diagnosis, Example, Health, Preview, Verification};
 
@@ -59,6 +60,16 @@ pub fn run(overview: &Overview) -> String {
         ),
         ("Asks", Vec::from_iter(summary.question.clone())),
         ("Left out", left_out(overview)),
+        (
+            "Tool",
+            summary
+                .result
+                .publication
+                .iter()
+                .flat_map(publication)
+                .collect(),
+        ),
+        ("Predictions", predictions(overview)),
         (
             "Run",
             vec![format!("{id} · {} · {}", summary.state, spending(summary))],
@@ -261,6 +272,36 @@ fn score(summary: &RunSummary) -> Vec<String> {
         .iter()
         .map(|(name, &value)| format!("{name} {}", format_metric(value)));
     sealed().unwrap_or_else(|| each.collect())
+}
+
+fn publication(publication: &Publication) -> [String; 2] {
+    let next = match publication {
+        Publication::Published {
+            plugin,
+            interface: Interface::Predictor,
+            ..
+        } => {
+            format!("scientific-agent ask \"Predict these rows\" --attach FILE --tool {plugin}")
+        }
+        Publication::Published { capability, .. } => {
+            format!("Later studies can call {capability}.")
+        }
+        Publication::Blocked { problem } => problem.hint.clone(),
+    };
+    [publication.sentence(), next]
+}
+
+fn predictions(overview: &Overview) -> Vec<String> {
+    let result = &overview.summary.result;
+    let tally = result.applied.iter().map(|it| {
+        format!(
+            "{} by {}; {} outside its validity domain",
+            count(it.rows, "row"),
+            it.plugin,
+            it.outside_domain
+        )
+    });
+    tally.chain(result.predictions.clone()).collect()
 }
 
 fn left_out(overview: &Overview) -> Vec<String> {

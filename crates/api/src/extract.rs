@@ -3,18 +3,22 @@
 use std::io::{self, Read};
 
 use axum::body::Bytes;
-use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::extract::multipart::MultipartError;
+use axum::extract::{FromRequest, FromRequestParts, Multipart, Request};
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::http::request::Parts;
 use futures_util::TryStreamExt;
 use sa_record::{Code, Problem};
+use sa_runtime::Files;
 use serde::de::DeserializeOwned;
 use tokio_util::io::{StreamReader, SyncIoBridge};
 
 use crate::reply::Failure;
 
 pub(crate) const MAX_BODY_BYTES: usize = 16 << 20;
+/// Past the limit of a folder, so that its own refusal, which names the file, comes first.
+pub(crate) const MAX_FOLDER_BYTES: usize = 128 << 20;
 
 /// A JSON body, whatever its `Content-Type`, so that a plain `curl -d` works.
 pub(crate) struct Body<T>(pub T);
@@ -26,6 +30,32 @@ pub(crate) struct Upload {
     pub content: Box<dyn Read + Send>,
     /// What the caller says it is.
     pub size: Option<u64>,
+}
+
+/// The files of a form, each under its path.
+pub(crate) struct Folder(pub Files);
+
+impl<S: Send + Sync> FromRequest<S> for Folder {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+        let form = Multipart::from_request(request, state).await;
+        let mut form = form.map_err(|it| malformed(it.body_text()))?;
+        let unreadable = |cause: MultipartError| match cause.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => Problem::new(
+                Code::TooLarge,
+                "The folder is over the limit of 50 MiB.",
+                "Leave its data out.",
+            ),
+            _ => malformed(cause.body_text()),
+        };
+        let mut files = Files::default();
+        while let Some(part) = form.next_field().await.map_err(unreadable)? {
+            let path = part.file_name().unwrap_or_default().to_owned();
+            files.add(&path, &part.bytes().await.map_err(unreadable)?[..], false)?;
+        }
+        Ok(Self(files))
+    }
 }
 
 impl<S: Send + Sync> FromRequest<S> for Upload {

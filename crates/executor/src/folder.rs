@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use sa_process::Launch;
-use sa_record::{Code, Problem};
+use sa_plugins::Enclosure;
+use sa_record::Problem;
+use sa_store::OrProblem;
 use walkdir::WalkDir;
 
 use crate::request::invalid;
@@ -14,76 +15,46 @@ use crate::request::invalid;
 const MOST_BYTES: u64 = 2 << 30;
 const MOST_FILES: usize = 20_000;
 
-pub(crate) struct Folder {
-    pub root: PathBuf,
-    /// Where the program starts.
-    pub work: PathBuf,
-    /// For what libraries keep for themselves.
-    pub home: PathBuf,
-    temporary: PathBuf,
-}
-
-impl Folder {
-    pub fn create(root: PathBuf) -> Result<Self, Problem> {
-        let [work, home, temporary] = ["work", "home", "tmp"].map(|it| root.join(it));
-        for folder in [&work, &home, &temporary] {
-            fs::create_dir_all(folder).map_err(|cause| unwritable(folder, &cause))?;
-        }
-        Ok(Self {
-            root,
-            work,
-            home,
-            temporary,
-        })
-    }
-
-    /// Never over a file that is there already.
-    pub fn write(&self, files: &BTreeMap<String, String>) -> Result<(), Problem> {
-        for (name, text) in files {
-            let path = self.work.join(name);
-            write_new(&path, text).map_err(|cause| match cause.kind() {
-                ErrorKind::AlreadyExists | ErrorKind::NotADirectory => invalid(
-                    format!("`{name}` clashes with another of the job's files or artifacts."),
-                    "Give each a name of its own.",
-                ),
-                _ => unwritable(&path, &cause),
-            })?;
-        }
-        Ok(())
-    }
-
-    /// Points every folder that a program would write to into the workspace.
-    pub fn house(&self, launch: Launch) -> Launch {
-        let homes = "HOME USERPROFILE APPDATA LOCALAPPDATA \
-            XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME";
-        let homes = homes.split(' ').map(|name| (name, &self.home));
-        let temporaries = ["TMPDIR", "TEMP", "TMP"].map(|name| (name, &self.temporary));
-        let variables = homes.chain(temporaries);
-        let launch = variables.fold(launch, |it, (name, folder)| it.env(name, folder));
-        launch.current_dir(&self.work)
-    }
-
-    /// The limit that the workspace is over, as a phrase.
-    pub fn excess(&self) -> Option<&'static str> {
-        let mut bytes = 0;
-        for (index, entry) in WalkDir::new(&self.root).into_iter().flatten().enumerate() {
-            bytes += entry.metadata().map_or(0, |it| it.len());
-            if bytes > MOST_BYTES {
-                return Some("2 GiB of files");
-            } else if index > MOST_FILES {
-                return Some("20,000 files");
+/// Never over a file that is there already.
+pub(crate) fn write(
+    enclosure: &Enclosure,
+    files: &BTreeMap<String, String>,
+) -> Result<(), Problem> {
+    for (name, text) in files {
+        let path = enclosure.work.join(name);
+        match write_new(&path, text) {
+            Err(cause)
+                if matches!(
+                    cause.kind(),
+                    ErrorKind::AlreadyExists | ErrorKind::NotADirectory
+                ) =>
+            {
+                let message =
+                    format!("`{name}` clashes with another of the job's files or artifacts.");
+                return Err(invalid(message, "Give each a name of its own."));
             }
+            written => written.or_cannot("write", &path)?,
         }
-        None
     }
+    Ok(())
 }
 
-pub(crate) fn unwritable(path: &Path, cause: &io::Error) -> Problem {
-    Problem::new(
-        Code::Storage,
-        format!("Cannot write {}: {cause}.", path.display()),
-        "Check that the disk has room, and that the folder can be written.",
-    )
+/// The limit that the workspace is over, as a phrase.
+pub(crate) fn excess(enclosure: &Enclosure) -> Option<&'static str> {
+    let mut bytes = 0;
+    for (index, entry) in WalkDir::new(&enclosure.root)
+        .into_iter()
+        .flatten()
+        .enumerate()
+    {
+        bytes += entry.metadata().map_or(0, |it| it.len());
+        if bytes > MOST_BYTES {
+            return Some("2 GiB of files");
+        } else if index > MOST_FILES {
+            return Some("20,000 files");
+        }
+    }
+    None
 }
 
 fn write_new(path: &Path, text: &str) -> io::Result<()> {

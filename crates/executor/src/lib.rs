@@ -3,7 +3,6 @@
 //! It reports what a program printed and wrote, and never a metric: code that a model wrote has no
 //! say in the verdict.
 
-mod access;
 mod failure;
 mod folder;
 mod outputs;
@@ -11,89 +10,106 @@ mod python;
 mod request;
 mod watch;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use sa_plugins::Plugins;
-use sa_process::{Sandbox, Tail};
+use sa_plugins::{Access, Enclosure, Plugins, ScriptEnvironment, python_files};
+use sa_process::{Confinement, Tail};
 use sa_record::{
-    APP_VERSION, Capability, Category, JobContext, JobOutput, Problem, Provider, ProviderInfo,
-    Watcher,
+    Capability, JobContext, JobOutput, Problem, Provider, ProviderInfo, Watcher, Workspace,
 };
 use serde_json::json;
 
-pub use access::confine;
-use folder::Folder;
-use python::Python;
-use request::Request;
+pub use request::Request;
+use watch::Ran;
 
 pub const PROVIDER: &str = "executor.local";
-pub const CAPABILITY: &str = "execution.local.run";
 
-/// `hidden` gives the app's own directories, which no permission opens. Does no I/O.
-pub fn provider(
-    plugins: Plugins,
-    hidden: impl Fn() -> Vec<PathBuf> + Send + Sync + 'static,
-) -> Provider {
-    let hidden = Box::new(hidden);
-    Provider {
-        info: ProviderInfo {
-            spec: request::spec(),
-            provider: PROVIDER.to_owned(),
-            version: APP_VERSION.to_owned(),
-            category: Category::Core,
-            package_sha256: None,
-        },
-        capability: Arc::new(Executor { plugins, hidden }),
+#[derive(Clone)]
+pub struct Executor(pub Plugins);
+
+/// A program that has ended well.
+pub struct Finished {
+    enclosure: Enclosure,
+    ran: Ran,
+    pub confinement: Confinement,
+    pub python: Option<ScriptEnvironment>,
+}
+
+impl Executor {
+    /// Does no I/O.
+    pub fn provider(self) -> Provider {
+        Provider {
+            info: ProviderInfo::built_in(PROVIDER, request::spec()),
+            capability: Arc::new(self),
+        }
+    }
+
+    /// Runs a program on what `enclosure` holds. A failure quotes what it printed.
+    pub fn run(
+        &self,
+        request: &Request,
+        enclosure: Enclosure,
+        access: &Access,
+        job: &dyn JobContext,
+    ) -> Result<Finished, Problem> {
+        folder::write(&enclosure, &request.files)?;
+        let python = python::for_request(request, &self.0, job)?;
+        let interpreter = python.as_ref().map(|it| &*it.python);
+        let program = match interpreter {
+            Some(interpreter) if request.runs_python() => interpreter.to_owned(),
+            _ if request.program().contains('/') => enclosure.work.join(request.program()),
+            _ => request.program().into(),
+        };
+        let readable = interpreter.map(python_files).unwrap_or_default();
+        let (mut launch, confinement) =
+            (self.0).confine(program.as_ref(), &enclosure, readable, access)?;
+        if let Some(interpreter) = interpreter {
+            launch = enclosure.activate(launch, interpreter)?;
+        }
+        let process = launch
+            .args(request.command.iter().skip(1))
+            .start(Tail::BYTES);
+        let process = process.map_err(|cause| failure::not_started(request.program(), &cause))?;
+        let ran = watch::watch(process, request.seconds(), &enclosure, job, workspace(job)?);
+        let ran = ran.map_err(Problem::internal)?;
+        let confined_by = (confinement != Confinement::NONE).then_some(&access.permissions);
+        failure::check(&ran, request.seconds(), confined_by)?;
+        Ok(Finished {
+            enclosure,
+            ran,
+            confinement,
+            python,
+        })
     }
 }
 
-struct Executor {
-    plugins: Plugins,
-    hidden: Box<dyn Fn() -> Vec<PathBuf> + Send + Sync>,
+impl Finished {
+    /// A file that the program was to write.
+    pub fn read(&self, output: &str) -> Result<Vec<u8>, Problem> {
+        let read = outputs::read(&self.enclosure.work, output);
+        read.map_err(|problem| failure::with_last_words(problem, &self.ran))
+    }
 }
 
 impl Capability for Executor {
     /// A run may never need Python, so it is for the job that does to report a lack of it.
     fn prepare(&self, watcher: &dyn Watcher) -> Result<(), Problem> {
-        drop(self.plugins.script_environment(&[], watcher));
+        drop(self.0.script_environment(&[], watcher));
         Ok(())
     }
 
     fn execute(&self, job: &dyn JobContext) -> Result<JobOutput, Problem> {
-        let request = Request::of(job.inputs())?;
-        let workspace = job.workspace();
-        let workspace = workspace.ok_or_else(|| Problem::internal("the job has no workspace"))?;
-        let folder = Folder::create(workspace.path()?)?;
-        workspace.copy_inputs(&folder.work)?;
-        folder.write(&request.files)?;
-
-        let python = Python::of(&request, &self.plugins, job)?;
-        let sandbox = Sandbox {
-            workspace: folder.root.clone(),
-            readable: python.iter().flat_map(Python::readable).collect(),
-            hidden: (self.hidden)(),
-            ..Sandbox::default()
-        };
-        let program = match &python {
-            Some(python) if request.runs_python() => python.0.python.clone(),
-            _ if request.program().contains('/') => folder.work.join(request.program()),
-            _ => request.program().into(),
-        };
-        let (launch, confinement) = confine(program.as_ref(), sandbox, job.contract())?;
-        let mut launch = folder.house(launch).args(request.command.iter().skip(1));
-        if let Some(python) = &python {
-            launch = python.activate(launch, &folder)?;
-        }
-
-        let process = launch.start(Tail::BYTES);
-        let process = process.map_err(|cause| failure::not_started(request.program(), &cause))?;
-        let ran = watch::watch(process, request.seconds(), &folder, job, workspace);
-        let ran = ran.map_err(Problem::internal)?;
-        let confined_by = access::is_confined(&confinement).then(|| &job.contract().permissions);
-        failure::check(&ran, request.seconds(), confined_by)?;
+        let (request, workspace) = (Request::of(job.inputs())?, workspace(job)?);
+        let enclosure = Enclosure::create(workspace.path()?)?;
+        workspace.copy_inputs(&enclosure.work)?;
+        let Finished {
+            enclosure,
+            ran,
+            confinement,
+            python,
+        } = self.run(&request, enclosure, &Access::of(job.contract()), job)?;
         let outputs = request.outputs.iter();
-        let files = outputs.map(|it| outputs::keep(&folder.work, it, job));
+        let files = outputs.map(|it| outputs::keep(&enclosure.work, it, job));
         let files = files.collect::<Result<Vec<_>, _>>();
         let files = files.map_err(|problem| failure::with_last_words(problem, &ran))?;
 
@@ -105,7 +121,7 @@ impl Capability for Executor {
             "confinement": confinement.method,
             "left_open": confinement.gaps,
         });
-        if let Some(Python(environment)) = python {
+        if let Some(environment) = python {
             outputs["python"] = environment.version.into();
             outputs["packages"] = environment.packages.into();
         }
@@ -114,4 +130,9 @@ impl Capability for Executor {
             ..JobOutput::default()
         })
     }
+}
+
+pub fn workspace(job: &dyn JobContext) -> Result<&dyn Workspace, Problem> {
+    job.workspace()
+        .ok_or_else(|| Problem::internal("the job has no workspace"))
 }

@@ -83,7 +83,7 @@ fn kind_of(name: &str) -> &'static str {
 }
 
 /// The app is not confined, so it must follow no link that the program left.
-fn read(work: &Path, output: &str) -> Result<Vec<u8>, Problem> {
+pub(crate) fn read(work: &Path, output: &str) -> Result<Vec<u8>, Problem> {
     let refused = |flaw: &str, hint: &str| {
         Problem::job_failed(format!("The output `{output}` {flaw}."), hint)
     };

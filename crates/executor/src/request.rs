@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sa_record::{CapabilitySpec, Code, Fields, Problem};
+use sa_record::{CapabilitySpec, Code, Fields, Problem, names};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 const MOST_FILES: usize = 64;
 const MOST_SOURCE_BYTES: usize = 4 << 20;
 const MOST_OUTPUTS: usize = 32;
-const MOST_REQUIREMENTS: usize = 32;
+const MOST_REQUIREMENTS: usize = 256;
 const MOST_NAME_BYTES: usize = 200;
 const DEFAULT_SECONDS: f64 = 300.0;
 const MOST_SECONDS: f64 = 86_400.0;
@@ -25,15 +25,15 @@ const DESCRIPTION: &str = "Runs your own program, usually Python, in a new folde
     tan tanh asin acos atan abs pi. The program has no input, no network and no other files, \
     unless the contract permits them.";
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Request {
+pub struct Request {
     #[serde(default)]
     pub files: BTreeMap<String, String>,
     pub command: Vec<String>,
     #[serde(default)]
     pub outputs: Vec<String>,
-    timeout_seconds: Option<f64>,
+    pub timeout_seconds: Option<f64>,
     #[serde(default)]
     pub requirements: Vec<String>,
 }
@@ -78,7 +78,7 @@ pub(crate) fn spec() -> CapabilitySpec {
         "outputs": ["fit.json"],
     });
     CapabilitySpec {
-        name: crate::CAPABILITY.to_owned(),
+        name: names::EXECUTE.to_owned(),
         description: DESCRIPTION.to_owned(),
         required_inputs: vec!["command".to_owned()],
         input_schema: fields(schema),
@@ -97,9 +97,9 @@ impl Request {
         for path in request.files.keys().chain(&request.outputs) {
             check_path(path)?;
         }
-        let mut names = BTreeSet::new();
+        let mut seen = BTreeSet::new();
         let mut outputs = request.outputs.iter().map(|it| file_name(it));
-        if let Some(twice) = outputs.find(|&it| !names.insert(it)) {
+        if let Some(twice) = outputs.find(|&it| !seen.insert(it)) {
             let message = format!("Two outputs are called `{twice}`.");
             return Err(invalid(message, "Give each a file name of its own."));
         }

@@ -4,10 +4,11 @@ use std::io;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
+use sa_plugins::Enclosure;
 use sa_process::{Output, Process, Tail, resolved};
 use sa_record::{JobContext, Workspace};
 
-use crate::folder::Folder;
+use crate::folder::excess;
 
 const MOST_PRINTED_BYTES: usize = 16 << 20;
 /// Of each stream, in a job's outputs or its failure.
@@ -36,7 +37,7 @@ pub(crate) enum Ending {
 pub(crate) fn watch(
     mut process: Process,
     seconds: f64,
-    folder: &Folder,
+    folder: &Enclosure,
     job: &dyn JobContext,
     workspace: &dyn Workspace,
 ) -> io::Result<Ran> {
@@ -73,8 +74,8 @@ pub(crate) fn watch(
             } else if printed > MOST_PRINTED_BYTES {
                 Some(Ending::PrintedOver("16 MiB"))
             } else {
-                let excess = is_new_round.then(|| folder.excess());
-                excess.flatten().map(Ending::WroteOver)
+                let over = is_new_round.then(|| excess(folder));
+                over.flatten().map(Ending::WroteOver)
             }
         });
         if cut.is_some() {
@@ -83,7 +84,7 @@ pub(crate) fn watch(
         }
     };
     workspace.log(&unlogged);
-    let cut = cut.or_else(|| folder.excess().map(Ending::WroteOver));
+    let cut = cut.or_else(|| excess(folder).map(Ending::WroteOver));
     Ok(Ran {
         ending: cut.unwrap_or(Ending::Exited(status)),
         stdout: shown(&stdout, folder),
@@ -92,7 +93,7 @@ pub(crate) fn watch(
 }
 
 /// The workspace's own path differs with each job, and tells a reader nothing.
-fn shown(tail: &Tail, folder: &Folder) -> String {
+fn shown(tail: &Tail, folder: &Enclosure) -> String {
     let mut text = readable(tail.text());
     for work in [resolved(&folder.work), folder.work.clone()] {
         text = text.replace(&*work.join("").to_string_lossy(), "");

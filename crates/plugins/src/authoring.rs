@@ -6,7 +6,6 @@ use sa_record::{Code, Digest, Problem};
 use sa_store::{Disk, OrProblem, OsDisk, names_in};
 use serde::Serialize;
 
-use crate::archive::{unzip, zip};
 use crate::catalog::Catalog;
 use crate::package::Package;
 
@@ -47,8 +46,10 @@ pub fn new_plugin(folder: &Path) -> Result<(), Problem> {
 
 /// Writes `<id>-<version>.zip`, and beside it its checksum in the form that `sha256sum -c` reads.
 pub fn pack(folder: &Path, out_dir: &Path) -> Result<Packed, Problem> {
-    let bytes = zip(&Package::read_source(folder)?.files).map_err(Problem::internal)?;
-    let manifest = Package::new(unzip(&mut &bytes[..])?)?.manifest;
+    let Package {
+        files, manifest, ..
+    } = Package::read_source(folder)?;
+    let bytes = files.zip()?;
     Catalog::default().check_free(&manifest.id)?;
     let name = format!("{}-{}.zip", manifest.id, manifest.version);
     let path = std::path::absolute(out_dir.join(&name)).or_cannot("use", out_dir)?;

@@ -82,7 +82,8 @@ pub(crate) fn reserved(id: &str) -> Problem {
 }
 
 pub(crate) fn taken(id: &str) -> Problem {
-    let message = format!("A custom ZIP cannot replace `{id}`, a catalog or built-in plugin.");
+    let message =
+        format!("A custom ZIP cannot replace `{id}`, a catalog, generated or built-in plugin.");
     Problem::new(Code::Refused, message, "Give your plugin an id of its own.")
 }
 

@@ -2,7 +2,7 @@
 //! code, and the SDK. Each is named by a digest, so it never changes, and is made again if it is gone.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -10,9 +10,9 @@ use rust_embed::Embed;
 use sa_process::Launch;
 use sa_record::{Digest, Problem, Watcher};
 use sa_store::{OrProblem, if_present};
-use tempfile::NamedTempFile;
 
 use crate::catalog::SOURCE_BUILDS;
+use crate::enclosure::first_on_path;
 use crate::files::Files;
 use crate::manifest::{Manifest, is_plain_requirement};
 use crate::package::Package;
@@ -89,28 +89,26 @@ impl Environments {
         Ok(pins)
     }
 
+    /// `launch` is given the interpreter, and the folders of the code that it will run.
     pub fn site(
         &self,
         package: &Package,
         pins: &Pins,
         watcher: &dyn Watcher,
+        launch: impl FnOnce(&Path, Vec<PathBuf>) -> Result<Launch, Problem>,
     ) -> Result<Site, Problem> {
         let python = self.interpreter(&package.manifest, pins, watcher)?;
         let code = self.code(&package.manifest.id, package.sha256);
         let anchor = unpack(&package.files, &code)?;
-        let mut launch = Launch::new(&python).arg("-I");
-        if pins.0.is_empty() {
-            // The standard library alone, whatever else that Python has.
-            launch = launch.arg("-S");
-        } else if let Some(programs) = python.parent() {
-            let path = std::env::var_os("PATH").unwrap_or_default();
-            let path = [programs.to_owned()]
-                .into_iter()
-                .chain(std::env::split_paths(&path));
-            launch = launch.env("PATH", std::env::join_paths(path).unwrap_or_default());
-        }
-        let site = self.with_sdk(launch, &code)?;
-        Ok(Site { anchor, ..site })
+        let (sdk, _) = self.sdk()?;
+        let launch = launch(&python, vec![code.clone(), sdk.clone()])?.arg("-I");
+        // With no dependencies, the standard library alone, whatever else that Python has.
+        let launch = match pins.0.is_empty() {
+            true => launch.arg("-S"),
+            false => first_on_path(launch, &python),
+        };
+        let launch = serving(launch, &sdk, &code);
+        Ok(Site { launch, anchor })
     }
 
     /// A developer's folder, where it is, on the current Python.
@@ -122,7 +120,9 @@ impl Environments {
     ) -> Result<Site, Problem> {
         let python = self.pythons.find(manifest.python.as_ref(), None, watcher)?;
         let launch = Launch::new(python.path).inherit(ACTIVATION).arg("-B");
-        self.with_sdk(launch, folder)
+        let (sdk, anchor) = self.sdk()?;
+        let launch = serving(launch, &sdk, folder);
+        Ok(Site { launch, anchor })
     }
 
     /// Only what is named, since other data directories may share the cache.
@@ -208,17 +208,13 @@ impl Environments {
         Ok(launch.arg("--python").arg(python))
     }
 
-    fn with_sdk(&self, python: Launch, code: &Path) -> Result<Site, Problem> {
+    fn sdk(&self) -> Result<(PathBuf, Anchor), Problem> {
         let mut files = Files::default();
         for (path, file) in Sdk::iter().filter_map(|it| Some((it.clone(), Sdk::get(&it)?))) {
             files.add(&path, &*file.data, false)?;
         }
         let sdk = self.folder.join(format!("_sdk-{:.16}", files.digest()));
-        let flags = ["-u", "-X", "utf8", "-X", "faulthandler", "-c", BOOTSTRAP];
-        Ok(Site {
-            launch: python.args(flags).arg(&sdk).current_dir(code),
-            anchor: unpack(&files, &sdk)?,
-        })
+        unpack(&files, &sdk).map(|anchor| (sdk, anchor))
     }
 
     fn environment(&self, id: &str, pins: &Pins) -> PathBuf {
@@ -230,22 +226,13 @@ impl Environments {
     }
 }
 
-/// Writes each file that is missing or differs. Workers may be running there.
+fn serving(python: Launch, sdk: &Path, code: &Path) -> Launch {
+    let flags = ["-u", "-X", "utf8", "-X", "faulthandler", "-c", BOOTSTRAP];
+    python.args(flags).arg(sdk).current_dir(code)
+}
+
 fn unpack(files: &Files, folder: &Path) -> Result<Anchor, Problem> {
-    for (path, file) in &files.by_path {
-        let path = folder.join(path);
-        let write = || -> io::Result<()> {
-            let parent = path.parent().unwrap_or(folder);
-            fs::create_dir_all(parent)?;
-            let mut temporary = NamedTempFile::new_in(parent)?;
-            temporary.write_all(&file.bytes)?;
-            file.permit(temporary.path())?;
-            Ok(temporary.into_temp_path().persist(&path)?)
-        };
-        if !fs::read(&path).is_ok_and(|found| found == file.bytes) {
-            write().or_cannot("write", &path)?;
-        }
-    }
+    files.write_to(folder)?;
     let first = folder.join(files.by_path.keys().next().map_or("", String::as_str));
     let time = written(&first).or_cannot("read", &first)?;
     Ok(Anchor(first, time))

@@ -1,29 +1,32 @@
-//! A package's files, in memory, and the rules that hold for them in a ZIP and in a folder alike.
+//! A package's or a solver's files, in memory, and the rules that hold for them in a ZIP and in a folder alike.
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use sa_record::{Code, Digest, Problem};
 use sa_store::OrProblem;
+use tempfile::NamedTempFile;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
 const MAX_FILES: usize = 512;
 const MAX_BYTES: usize = 50 << 20;
 const MAX_NAME_BYTES: usize = 255;
+pub(crate) const SLIMMING: &str =
+    "Attach data to the study instead. A plugin declares its libraries under `dependencies`.";
 
 /// By path, with `/` between its parts. Every path is safe to join to a folder.
 #[derive(Default)]
-pub(crate) struct Files {
+pub struct Files {
     pub by_path: BTreeMap<String, File>,
     /// Each file's and folder's path, by its lower-case form. A folder's ends in `/`.
     taken: BTreeMap<String, String>,
     bytes: usize,
 }
 
-pub(crate) struct File {
+pub struct File {
     pub bytes: Vec<u8>,
     pub executable: bool,
 }
@@ -39,8 +42,12 @@ impl Files {
         Self::walk(folder, is_for_authors)
     }
 
-    /// `path` has passed [`checked_path`]. Bytes are counted as they come, whatever a header says.
-    pub fn add(&mut self, path: &str, content: impl Read, executable: bool) -> Result<(), Problem> {
+    /// Passes clutter over. Bytes are counted as they come, whatever a header says.
+    pub fn add(&mut self, name: &str, content: impl Read, executable: bool) -> Result<(), Problem> {
+        let path = &checked_path(name)?;
+        if path.is_empty() || holds_clutter(path) {
+            return Ok(());
+        }
         if self.by_path.len() == MAX_FILES {
             return Err(too_large(path, &format!("{MAX_FILES} files")));
         }
@@ -50,12 +57,28 @@ impl Files {
         let read = content.read_to_end(&mut bytes);
         read.map_err(|error| unreadable(path, &error))?;
         self.bytes += bytes.len();
-        if self.bytes > MAX_BYTES {
-            let limit = format!("{} MiB expanded", MAX_BYTES >> 20);
-            return Err(too_large(path, &limit));
-        }
+        check_size(path, self.bytes as u64)?;
         let file = File { bytes, executable };
         self.by_path.insert(path.to_owned(), file);
+        Ok(())
+    }
+
+    /// Writes each file that is missing or differs. Programs may be running there.
+    pub fn write_to(&self, folder: &Path) -> Result<(), Problem> {
+        for (path, file) in &self.by_path {
+            let path = folder.join(path);
+            let write = || -> io::Result<()> {
+                let parent = path.parent().unwrap_or(folder);
+                fs::create_dir_all(parent)?;
+                let mut temporary = NamedTempFile::new_in(parent)?;
+                temporary.write_all(&file.bytes)?;
+                file.permit(temporary.path())?;
+                Ok(temporary.into_temp_path().persist(&path)?)
+            };
+            if !fs::read(&path).is_ok_and(|found| found == file.bytes) {
+                write().or_cannot("write", &path)?;
+            }
+        }
         Ok(())
     }
 
@@ -148,6 +171,15 @@ pub(crate) fn checked_path(name: &str) -> Result<String, Problem> {
     Ok(path)
 }
 
+/// `total` is the size of all files up to and including this one.
+pub(crate) fn check_size(path: &str, total: u64) -> Result<(), Problem> {
+    if total > MAX_BYTES as u64 {
+        let limit = format!("{} MiB expanded", MAX_BYTES >> 20);
+        return Err(too_large(path, &limit));
+    }
+    Ok(())
+}
+
 pub(crate) fn holds_clutter(path: &str) -> bool {
     path.split('/').any(is_clutter)
 }
@@ -168,7 +200,7 @@ pub(crate) fn not_a_file(path: &str, is_link: bool) -> Problem {
     } else {
         "is not a regular file"
     };
-    refusal(path, rule, "A plugin holds only files and folders.")
+    refusal(path, rule, "A package holds only files and folders.")
 }
 
 pub(crate) fn unreadable(path: &str, cause: &dyn std::fmt::Display) -> Problem {
@@ -177,11 +209,10 @@ pub(crate) fn unreadable(path: &str, cause: &dyn std::fmt::Display) -> Problem {
 }
 
 fn too_large(path: &str, limit: &str) -> Problem {
-    let rule = format!("takes the plugin past the limit of {limit}");
-    let hint = "Declare libraries under `dependencies`, and attach data to the study.";
+    let rule = format!("takes the package past the limit of {limit}");
     Problem {
         code: Code::TooLarge,
-        ..refusal(path, &rule, hint)
+        ..refusal(path, &rule, SLIMMING)
     }
 }
 

@@ -11,11 +11,12 @@ use sa_record::{
 };
 use sa_store::OrProblem;
 
-use crate::Plugins;
 use crate::manifest::{Declared, Manifest};
 use crate::package::Package;
+use crate::plugins::Leased;
 use crate::pool::Key;
-use crate::worker::{Limit, Listener, Reply, Request, ReturnedFile, Watching, Worker, out_of_turn};
+use crate::worker::{Limit, Listener, Reply, Request, Returned, Watching, Worker, out_of_turn};
+use crate::{Access, Enclosure, Plugins};
 
 const DECISION_SECONDS: f64 = 600.0;
 const MAX_ARTIFACTS: usize = 1000;
@@ -50,6 +51,7 @@ impl Host {
                 version: self.manifest.version.to_string(),
                 category: self.manifest.category,
                 package_sha256: Some(self.key.package),
+                tool: self.manifest.tool.clone(),
             },
             capability: Arc::new(Hosted(self.clone(), place)),
         };
@@ -66,9 +68,19 @@ impl Host {
         let Self { plugins, key, .. } = self;
         let start = || match self.loaded.as_ref().zip(key.folder.as_deref()) {
             Some((package, folder)) => plugins.start_in_place(package, folder, listener),
-            None => plugins.start_leased(&self.manifest.id, key.package, listener),
+            None => match self.leased(listener)? {
+                Leased {
+                    worker: Some(warm), ..
+                } => Ok(warm),
+                Leased { package, pins, .. } => plugins.start(&package, &pins, listener),
+            },
         };
         plugins.0.pool.with(key, role, start, work)
+    }
+
+    fn leased(&self, listener: &dyn Listener) -> Result<Leased, Problem> {
+        let (id, package) = (&self.manifest.id, self.key.package);
+        self.plugins.leased(id, package, listener)
     }
 }
 
@@ -87,43 +99,66 @@ impl PluginReasoner {
 
 impl Capability for Hosted {
     fn prepare(&self, watcher: &dyn Watcher) -> Result<(), Problem> {
-        self.0.with_worker(None, &Watching(watcher), |_| Ok(()))
+        let (host, listener) = (&self.0, &Watching(watcher));
+        match host.manifest.tool {
+            Some(_) => host.leased(listener).map(drop),
+            None => host.with_worker(None, listener, |_| Ok(())),
+        }
     }
 
     fn execute(&self, context: &dyn JobContext) -> Result<JobOutput, Problem> {
-        let declared = &self.0.manifest.capabilities[self.1];
-        let (spec, contract) = (&declared.spec, context.contract());
+        let (host, declared) = (&self.0, &self.0.manifest.capabilities[self.1]);
         let workspace = context.workspace();
         let workspace = workspace.ok_or_else(|| Problem::internal("a job has no workspace"))?;
         let job = Job { context, workspace };
-        let folder = workspace.path()?;
-        let artifacts = job.copy_inputs(declared, &folder)?;
-        let subject = format!("`{}`", spec.name);
-        let reply = self.0.with_worker(Some(spec.access_role), &job, |worker| {
-            let request = Request::Execute {
-                capability: &spec.name,
-                inputs: context.inputs(),
-                artifacts,
-                workspace: &folder,
-                seconds_left: context.seconds_left().clamp(0.0, declared.timeout_seconds),
-                seed: contract.seed,
-                table: contract.table.as_ref(),
-            };
-            let limit = Limit(declared.timeout_seconds, Some("timeout_seconds"));
-            worker.ask(&subject, &request, limit, &job)
-        })?;
-        let Reply::Result(returned) = reply else {
-            return Err(out_of_turn(&subject));
+        let Some(tool) = &host.manifest.tool else {
+            let (folder, role) = (workspace.path()?, Some(declared.spec.access_role));
+            let returned = host.with_worker(role, &job, |it| job.put_to(it, declared, &folder))?;
+            return job.keep(declared, returned, &folder);
         };
-        job.keep(&subject, &returned.artifacts, &folder)?;
-        Ok(JobOutput {
-            outputs: returned.outputs,
-            metrics: returned.metrics,
-        })
+        let Leased { package, pins, .. } = host.leased(&job)?;
+        let enclosure = Enclosure::create(workspace.path()?)?;
+        let access =
+            Access::of(context.contract()).narrowed(&tool.permissions, tool.has_study_code);
+        let started = host
+            .plugins
+            .start_confined(&package, &pins, &enclosure, &access, &job);
+        let (mut worker, confinement) = started?;
+        let returned = job.put_to(&mut worker, declared, &enclosure.work)?;
+        // Nothing of it may still run while its files are read.
+        drop(worker);
+        let mut output = job.keep(declared, returned, &enclosure.work)?;
+        output
+            .outputs
+            .insert("confinement".to_owned(), confinement.method.into());
+        Ok(output)
     }
 }
 
 impl Job<'_> {
+    fn put_to(
+        &self,
+        worker: &mut Worker,
+        declared: &Declared,
+        folder: &Path,
+    ) -> Result<Returned, Problem> {
+        let (context, subject) = (self.context, format!("`{}`", declared.spec.name));
+        let request = Request::Execute {
+            capability: &declared.spec.name,
+            inputs: context.inputs(),
+            artifacts: self.copy_inputs(declared, folder)?,
+            workspace: folder,
+            seconds_left: context.seconds_left().clamp(0.0, declared.timeout_seconds),
+            seed: context.contract().seed,
+            table: context.contract().table.as_ref(),
+        };
+        let limit = Limit(declared.timeout_seconds, Some("timeout_seconds"));
+        match worker.ask(&subject, &request, limit, self)? {
+            Reply::Result(returned) => Ok(returned),
+            _ => Err(out_of_turn(&subject)),
+        }
+    }
+
     fn copy_inputs(
         &self,
         Declared { spec, .. }: &Declared,
@@ -138,7 +173,13 @@ impl Job<'_> {
         self.workspace.copy_inputs(&inputs)
     }
 
-    fn keep(&self, subject: &str, files: &[ReturnedFile], folder: &Path) -> Result<(), Problem> {
+    fn keep(
+        &self,
+        declared: &Declared,
+        returned: Returned,
+        folder: &Path,
+    ) -> Result<JobOutput, Problem> {
+        let (subject, files) = (format!("`{}`", declared.spec.name), &returned.artifacts);
         if files.len() > MAX_ARTIFACTS {
             let message = format!("{subject} returned over {MAX_ARTIFACTS} artifacts.");
             return Err(Problem::job_failed(message, "Put them in one archive."));
@@ -161,7 +202,10 @@ impl Job<'_> {
             }
             self.context.create(&file.name, &file.kind, &mut content)?;
         }
-        Ok(())
+        Ok(JobOutput {
+            outputs: returned.outputs,
+            metrics: returned.metrics,
+        })
     }
 }
 

@@ -3,11 +3,14 @@
 //! Nothing here knows of runs, beyond the job that it is handed and the question whether a plugin
 //! is in use.
 
+mod access;
 mod archive;
 mod authoring;
 mod catalog;
+mod enclosure;
 mod environment;
 mod files;
+mod generated;
 mod hosted;
 mod lifecycle;
 mod listing;
@@ -26,7 +29,11 @@ mod yaml;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use access::Access;
 pub use authoring::{Packed, new_plugin, pack};
+pub use enclosure::{Enclosure, python_files};
+pub use files::{File, Files};
+pub use generated::{Declaration, declaration};
 pub use hosted::PluginReasoner;
 pub use plugins::{DirectoryPlugin, InUse, Offered, Overrides, Plugins, Setup, Standing};
 pub use scripts::ScriptEnvironment;

@@ -7,7 +7,6 @@ use std::io::Read;
 
 use sa_record::{Code, Digest, Problem, Watcher, count};
 
-use crate::archive::unzip;
 use crate::catalog::taken;
 use crate::environment::Pins;
 use crate::package::Package;
@@ -15,7 +14,7 @@ use crate::pool::Key;
 use crate::shelf::{Failure, Installed};
 use crate::waiting::{Impatient, cancelled};
 use crate::worker::{Listener, Watching, Worker};
-use crate::{InUse, PluginAction, PluginOrigin, PluginState, PluginSummary, Plugins};
+use crate::{Files, InUse, PluginAction, PluginOrigin, PluginState, PluginSummary, Plugins};
 
 impl Plugins {
     /// Copies an Available plugin and prepares its environment, or prepares an installed one's again.
@@ -43,14 +42,14 @@ impl Plugins {
         in_use: InUse,
         watcher: &dyn Watcher,
     ) -> Result<PluginSummary, Problem> {
-        let package = Package::new(unzip(zip)?)?;
+        let package = Package::new(Files::unzip(zip)?)?;
         let id = &package.manifest.id;
         self.check_unreserved(id)?;
         self.0.catalog.check_free(id)?;
         let _turn = self.0.shelf.turn(id, watcher)?;
         match self.installed(id)? {
             None => self.add(&package, PluginOrigin::Custom, watcher)?,
-            Some(old) if old.origin == PluginOrigin::Catalog => return Err(taken(id)),
+            Some(old) if old.origin != PluginOrigin::Custom => return Err(taken(id)),
             Some(old) => self.replace(&old, &package, PluginOrigin::Custom, in_use, watcher)?,
         }
         self.summary(id)
@@ -173,8 +172,9 @@ impl Plugins {
         &self,
         installed: &Installed,
         listener: &dyn Listener,
-    ) -> Result<Worker, Problem> {
-        let started = self.start(installed, listener);
+    ) -> Result<Option<Worker>, Problem> {
+        let loaded = self.load(installed, listener);
+        let started = loaded.and_then(|(package, pins)| self.probe(&package, &pins, listener));
         let worker = self.note_failure(installed, PluginAction::Enable, started, listener)?;
         self.switch(&installed.manifest.id, PluginState::Enabled)?;
         Ok(worker)
@@ -205,8 +205,7 @@ impl Plugins {
         let swap = || {
             let mut worker = None;
             if old.state != PluginState::Installed {
-                let site = environments.site(package, &pins, watcher)?;
-                worker = Some(Worker::start(site, new, false, &Watching(watcher))?);
+                worker = self.probe(package, &pins, &Watching(watcher))?;
             }
             let staged = self.0.shelf.stage(package, origin, Some(&pins))?;
             let _changes = store.lock_changes()?;
@@ -214,9 +213,7 @@ impl Plugins {
             staged.commit().map(|()| worker)
         };
         let undo = |_: &Problem| self.discard(id, package.sha256, (!shared).then_some(&pins));
-        if let Some(worker) = swap().inspect_err(undo)? {
-            self.keep_warm(package.sha256, worker);
-        }
+        self.keep_warm(package.sha256, swap().inspect_err(undo)?);
         self.discard(id, old.sha256, old_pins.as_ref().filter(|_| !shared));
         self.0.shelf.prune(id);
         Ok(())
@@ -247,9 +244,11 @@ impl Plugins {
         self.0.shelf.set_state(id, state, None)
     }
 
-    fn keep_warm(&self, package: Digest, worker: Worker) {
-        let folder = None;
-        self.0.pool.put(Key { package, folder }, None, worker);
+    fn keep_warm(&self, package: Digest, worker: Option<Worker>) {
+        if let Some(worker) = worker {
+            let folder = None;
+            self.0.pool.put(Key { package, folder }, None, worker);
+        }
     }
 
     fn discard(&self, id: &str, package: Digest, pins: Option<&Pins>) {

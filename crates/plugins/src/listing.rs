@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Names for the Runtime's own capabilities, not packages.
-const ALIASES: [&str; 2] = ["toy", "executor.local"];
+const ALIASES: [&str; 3] = ["toy", "executor.local", "runtime.tools"];
 
 /// Id, name and description.
 const BUILT_INS: [[&str; 3]; 7] = [
@@ -108,6 +108,7 @@ fn available(manifest: &Manifest, sha256: Digest) -> PluginDetail {
     contents.python = Some(python(manifest));
     contents.manifest = Some(manifest.text.clone());
     contents.package_sha256 = Some(sha256);
+    contents.tool = manifest.tool.clone();
     detail
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pep508_rs::pep440_rs::VersionSpecifiers;
 use pep508_rs::{Requirement, VerbatimUrl, VersionOrUrl};
-use sa_record::{AccessRole, CapabilitySpec, Category, Code, Fields, Problem};
+use sa_record::{AccessRole, CapabilitySpec, Category, Code, Fields, Problem, Tool};
 use semver::Version;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
@@ -31,6 +31,8 @@ pub(crate) struct Manifest {
     pub dependencies: Vec<String>,
     pub startup_seconds: f64,
     pub capabilities: Vec<Declared>,
+    /// Set in a generated plugin, which is then always confined.
+    pub tool: Option<Tool>,
     pub text: String,
 }
 
@@ -58,6 +60,7 @@ struct Written {
     startup_timeout_seconds: Option<Spanned<f64>>,
     #[serde(default, deserialize_with = "blank")]
     capabilities: Vec<WrittenCapability>,
+    tool: Option<Tool>,
     #[serde(alias = "executors")]
     executor: Option<Spanned<IgnoredAny>>,
 }
@@ -159,6 +162,7 @@ impl Reading<'_> {
             dependencies: dependencies.collect::<Result<_, _>>()?,
             startup_seconds: self.seconds(written.startup_timeout_seconds, STARTUP_SECONDS)?,
             capabilities,
+            tool: written.tool,
             text,
         })
     }

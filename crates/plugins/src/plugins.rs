@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use sa_process::Launch;
 use sa_record::{Code, Digest, Problem, Provider, ProviderInfo, RunId};
 use sa_store::{OrProblem, Store};
 
 use crate::catalog::{Catalog, PREINSTALLED, check_unreserved, reserved};
-use crate::environment::Environments;
+use crate::environment::{Environments, Pins};
 use crate::files::Files;
 use crate::hosted::Host;
 use crate::manifest::{Manifest, is_id};
@@ -59,6 +60,13 @@ pub struct DirectoryPlugin {
     pub id: String,
     pub providers: Vec<Provider>,
     pub reasoner: Option<PluginReasoner>,
+}
+
+pub(crate) struct Leased {
+    pub package: Arc<Package>,
+    pub pins: Pins,
+    /// Left from probing it just now.
+    pub worker: Option<Worker>,
 }
 
 pub(crate) struct Parts {
@@ -126,6 +134,14 @@ impl Plugins {
         let package = Package::read_source(path)?;
         let manifest = package.manifest.clone();
         self.check_unreserved(&manifest.id)?;
+        if manifest.tool.is_some() {
+            let message = format!(
+                "`{}` is a generated plugin, which runs only confined.",
+                manifest.id
+            );
+            let hint = "Install its ZIP, and name it by its id.";
+            return Err(Problem::new(Code::InvalidStudy, message, hint));
+        }
         let host = Arc::new(Host {
             plugins: self.clone(),
             manifest: manifest.clone(),
@@ -140,6 +156,12 @@ impl Plugins {
             providers: host.providers(),
             reasoner: manifest.reasoner.is_some().then(|| PluginReasoner(host)),
         })
+    }
+
+    /// The plugins that a study may install and enable just by leasing them.
+    pub fn reviewed(&self) -> Vec<&str> {
+        let packages = self.0.catalog.reviewed().iter();
+        packages.map(|it| &*it.manifest.id).collect()
     }
 
     /// Ends the idle workers now, and the busy ones after their jobs.
@@ -166,22 +188,30 @@ impl Plugins {
         check_unreserved(id)
     }
 
-    /// A worker for the very package that a contract names.
-    pub(crate) fn start_leased(
+    /// The very package that a contract names, installed and enabled now if it is a reviewed one.
+    pub(crate) fn leased(
         &self,
         id: &str,
         package: Digest,
         listener: &dyn Listener,
-    ) -> Result<Worker, Problem> {
+    ) -> Result<Leased, Problem> {
         let gone = || {
             let message = format!("`{id}` has been changed or uninstalled since it was leased.");
             Problem::new(Code::Refused, message, "Start the study again.")
         };
         let is_ready = |it: &Installed| it.sha256 == package && it.state != PluginState::Installed;
+        let loaded = |installed: &Installed, worker| {
+            let (package, pins) = self.load(installed, listener)?;
+            Ok(Leased {
+                package,
+                pins,
+                worker,
+            })
+        };
         if let Some(installed) = self.installed(id)?.filter(is_ready)
             && installed.pins()?.is_some()
         {
-            return self.start(&installed, listener);
+            return loaded(&installed, None);
         }
         let _turn = self.0.shelf.turn(id, listener)?;
         let reviewed = self.0.catalog.find_reviewed(id);
@@ -190,25 +220,48 @@ impl Plugins {
             self.add(package, PluginOrigin::Catalog, listener)?;
         }
         match self.installed(id)?.filter(|it| it.sha256 == package) {
-            Some(it) if is_ready(&it) => self.start(&it, listener),
-            Some(it) if reviewed.is_some() => self.probe_and_enable(&it, listener),
+            Some(it) if is_ready(&it) => loaded(&it, None),
+            Some(it) if reviewed.is_some() => loaded(&it, self.probe_and_enable(&it, listener)?),
             _ => Err(gone()),
         }
     }
 
-    /// Unless its lock is there already, the caller has the plugin's turn.
-    pub(crate) fn start(
+    /// Its files, and its environment. Unless its lock is there already, the caller has its turn.
+    pub(crate) fn load(
         &self,
         installed: &Installed,
         listener: &dyn Listener,
-    ) -> Result<Worker, Problem> {
+    ) -> Result<(Arc<Package>, Pins), Problem> {
         let package = match self.0.catalog.find_reviewed(&installed.manifest.id) {
             Some(own) if installed.origin == PluginOrigin::Builtin => own.clone(),
             _ => Arc::new(installed.read_package()?),
         };
-        let pins = self.prepare(installed, listener)?;
-        let site = self.0.environments.site(&package, &pins, listener)?;
+        Ok((package, self.prepare(installed, listener)?))
+    }
+
+    /// A worker with this person's authority.
+    pub(crate) fn start(
+        &self,
+        package: &Package,
+        pins: &Pins,
+        listener: &dyn Listener,
+    ) -> Result<Worker, Problem> {
+        let launch = |python: &Path, _| Ok(Launch::new(python));
+        let site = self.0.environments.site(package, pins, listener, launch)?;
         Worker::start(site, &package.manifest, false, listener)
+    }
+
+    /// Sees that the plugin loads. Gives its worker, unless that was confined and so cannot serve again.
+    pub(crate) fn probe(
+        &self,
+        package: &Package,
+        pins: &Pins,
+        listener: &dyn Listener,
+    ) -> Result<Option<Worker>, Problem> {
+        match package.manifest.tool {
+            Some(_) => self.probe_confined(package, pins, listener).map(|()| None),
+            None => self.start(package, pins, listener).map(Some),
+        }
     }
 
     pub(crate) fn start_in_place(

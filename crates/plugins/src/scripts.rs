@@ -19,7 +19,6 @@ const READY: &str = "ready";
 
 /// A virtual environment that holds what was asked for, and nothing else that its Python has.
 pub struct ScriptEnvironment {
-    pub folder: PathBuf,
     pub python: PathBuf,
     pub version: String,
     /// Each as `name==version`.
@@ -76,7 +75,6 @@ impl Plugins {
         Ok(ScriptEnvironment {
             version: base.version.to_string(),
             packages: packages.collect(),
-            folder,
             python,
         })
     }
@@ -102,6 +100,7 @@ fn manifest(requirements: &[String]) -> Result<Manifest, Problem> {
         dependencies,
         startup_seconds: 0.0,
         capabilities: Vec::new(),
+        tool: None,
         text: String::new(),
     })
 }

@@ -1,6 +1,6 @@
 //! What people and programs are shown of plugins.
 
-use sa_record::{CapabilitySpec, Category, Digest};
+use sa_record::{CapabilitySpec, Category, Digest, Tool};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -74,6 +74,8 @@ pub struct PluginContents {
     pub python: Option<String>,
     pub manifest: Option<String>,
     pub package_sha256: Option<Digest>,
+    /// Set for a generated plugin.
+    pub tool: Option<Tool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]

@@ -68,6 +68,14 @@ pub mod kinds {
     pub const TABLE: &str = "table";
     /// A [`crate::Candidate`], as JSON.
     pub const FORMULA: &str = "formula";
+    /// A model and its source, frozen under `file-predictor-v1`.
+    pub const PREDICTOR: &str = "predictor";
+    /// A ZIP of a solver's folder.
+    pub const SOLVER_BUNDLE: &str = "solver_bundle";
+    /// A generated plugin's ZIP.
+    pub const PACKAGE: &str = "plugin_package";
+    /// The types of result that a verdict can be about.
+    pub const CANDIDATES: [&str; 3] = [FORMULA, PREDICTOR, PACKAGE];
     /// Any other JSON.
     pub const JSON: &str = "json";
     /// A program's text.

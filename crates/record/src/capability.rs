@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Alternative, Code, Contract, Digest, Problem, RunState};
+use crate::{Alternative, Artifact, Code, Contract, Digest, Problem, RunState, Tool};
 
 /// A call's inputs or a job's outputs. Their shape is the capability's own.
 pub type Fields = serde_json::Map<String, serde_json::Value>;
@@ -43,7 +43,8 @@ pub trait Workspace: Sync {
     fn path(&self) -> Result<PathBuf, Problem>;
 
     /// Copies each artifact input, checked against its digest, to a file of that input's name in
-    /// `folder`, and gives the files by input name.
+    /// `folder`, and gives the files by input name. A solver's bundle is unpacked into a folder of
+    /// that name, unless the name ends in `.zip`.
     fn copy_inputs(&self, folder: &Path) -> Result<BTreeMap<String, PathBuf>, Problem>;
 
     /// Adds to the job's log, which is bounded, and private if the job is an evaluator's.
@@ -59,6 +60,11 @@ pub trait JobContext: Sync {
 
     /// Whether the artifact input of this name was given.
     fn has(&self, input: &str) -> bool;
+
+    /// What the record says of an artifact input.
+    fn artifact(&self, _input: &str) -> Option<&Artifact> {
+        None
+    }
 
     /// The content of an artifact input, checked against its digest.
     fn read(&self, input: &str) -> Result<Vec<u8>, Problem>;
@@ -127,8 +133,9 @@ pub struct CapabilitySpec {
     /// A JSON Schema for the call's inputs.
     #[schema(value_type = HashMap<String, Value>)]
     pub input_schema: Fields,
-    /// Input name to artifact type. A type that ends in `?` is optional. The entry `*: *` takes
-    /// any artifacts, each under a plain file name of the caller's choice.
+    /// Input name to artifact type, or to several parted by `|`. A type that ends in `?` is
+    /// optional, and `*` is any artifact that the call names. The entry `*: *` takes any
+    /// artifacts, each under a plain file name of the caller's choice.
     pub artifact_inputs: BTreeMap<String, String>,
     pub metric_outputs: Vec<String>,
     #[schema(value_type = HashMap<String, Value>)]
@@ -164,6 +171,21 @@ pub struct ProviderInfo {
     pub category: Category,
     /// None for a built-in, which has no package.
     pub package_sha256: Option<Digest>,
+    /// Set for a generated plugin.
+    pub tool: Option<Tool>,
+}
+
+impl ProviderInfo {
+    pub fn built_in(plugin: &str, spec: CapabilitySpec) -> Self {
+        Self {
+            spec,
+            provider: plugin.to_owned(),
+            version: crate::APP_VERSION.to_owned(),
+            category: Category::Core,
+            package_sha256: None,
+            tool: None,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -186,6 +208,11 @@ pub mod names {
     pub const REGRESSION: &str = "evaluation.regression";
     pub const CLASSIFICATION: &str = "evaluation.classification";
     pub const REPORT: &str = "report.write";
+    pub const EXECUTE: &str = "execution.local.run";
+    pub const TRAIN: &str = "ml.tabular.train";
+    pub const FREEZE: &str = "runtime.predictor.freeze";
+    pub const PUBLISH_ADAPTER: &str = "runtime.solver_adapter.publish";
+    pub const CHECK_ADAPTER: &str = "runtime.solver_adapter.check";
 
     /// The artifact input that holds the rows to work on.
     pub const TABLE: &str = "table";
@@ -204,5 +231,9 @@ pub mod names {
     pub const R2_LOW: &str = "r2_low";
     pub const BALANCED_ACCURACY: &str = "balanced_accuracy";
 
+    pub const ADAPTER_CHECKED: &str = "adapter_checked";
+
+    /// What applying a published predictor makes.
+    pub const PREDICTIONS_CSV: &str = "predictions.csv";
     pub const REPORT_HTML: &str = "report.html";
 }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    AccessRole, Budget, Digest, Proposal, ReasonerSpec, TableStudy, Visibility, format_metric,
+    AccessRole, Budget, Digest, Proposal, ReasonerSpec, TableStudy, ToolTask, Visibility,
+    format_metric, kinds, names,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -15,6 +16,8 @@ pub struct Contract {
     pub inputs: Vec<Input>,
     /// Present when the study is about one column of a table.
     pub table: Option<TableStudy>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tool: Option<ToolTask>,
     pub capabilities: Vec<Lease>,
     pub acceptance: Vec<Criterion>,
     pub budget: Budget,
@@ -74,6 +77,20 @@ impl Contract {
     pub fn is_evaluator(&self, capability: &str) -> bool {
         self.lease(capability)
             .is_some_and(|lease| lease.access_role == AccessRole::TrustedEvaluator)
+    }
+
+    /// Whether a call is part of getting a result scored, for which time is kept back.
+    pub fn is_scoring(&self, capability: &str) -> bool {
+        capability == names::FREEZE || self.is_evaluator(capability)
+    }
+
+    /// The types of artifact that this study can be accepted on.
+    pub fn candidate_kinds(&self) -> &'static [&'static str] {
+        match self.tool {
+            Some(ToolTask::Predictor) => &[kinds::PREDICTOR],
+            Some(ToolTask::SolverAdapter { .. }) => &[kinds::PACKAGE],
+            _ => &[kinds::FORMULA, kinds::PREDICTOR],
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use crate::{
     Answer, Artifact, ArtifactId, Contract, Digest, Fields, JobId, Limits, Metrics, ModelUsage,
-    Problem, RunId, Verdict,
+    Problem, Publication, RunId, Verdict,
 };
 
 /// An event with its place in the log.
@@ -101,6 +101,13 @@ pub enum Event {
     },
     Judged {
         verdict: Box<Verdict>,
+    },
+    /// The accepted predictor as a plugin, which Control has yet to check.
+    Packaged {
+        artifacts: Vec<Artifact>,
+    },
+    Published {
+        publication: Publication,
     },
     /// The last event, with the report.
     Ended {

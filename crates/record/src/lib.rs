@@ -12,6 +12,7 @@ mod id;
 mod job;
 mod law;
 mod lineage;
+mod lookup;
 mod model;
 mod narration;
 mod problem;
@@ -20,6 +21,7 @@ mod study;
 mod summary;
 mod table_study;
 mod terms;
+mod tool;
 mod verdict;
 
 pub use artifact::{Artifact, Clearance, Visibility, kinds};
@@ -48,6 +50,10 @@ pub use table_study::{
     TableStudy, Variable,
 };
 pub use terms::Term;
+pub use tool::{
+    Application, CardColumn, Domain, Executable, Interface, ModelCard, Publication, Solver, Tool,
+    ToolTask,
+};
 pub use verdict::{Check, Ending, Finding, Outcome, Reason, Score, Verdict};
 
 /// The version of everything that is stored. A newer one is refused.

@@ -67,6 +67,8 @@ impl RunState {
                 format!("Set aside {size} bytes of an unfinished write to the log.")
             }
             Event::Judged { verdict } => format!("Verdict: {}.", verdict.headline()),
+            Event::Packaged { .. } => "Packed the predictor as a plugin.".to_owned(),
+            Event::Published { publication } => publication.sentence(),
             Event::Ended { artifacts } if artifacts.is_empty() => "Ended.".to_owned(),
             Event::Ended { .. } => "Wrote the report.".to_owned(),
         }

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use crate::{
-    Answer, Artifact, ArtifactId, Call, Contract, Decision, Digest, Entry, Event, Exchange, Fields,
-    Intervention, Job, JobHandle, JobId, JobState, Metrics, Move, Problem, RunId, Spending,
-    Verdict,
+    Artifact, ArtifactId, Contract, Decision, Digest, Entry, Event, Exchange, Fields, Intervention,
+    Job, JobHandle, JobId, JobState, Metrics, Problem, Publication, RunId, Spending, Verdict,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +41,7 @@ pub struct RunState {
     pub pause_requested: bool,
     pub cancel_requested: bool,
     pub verdict: Option<Verdict>,
+    pub publication: Option<Publication>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,6 +97,7 @@ impl RunState {
             pause_requested: false,
             cancel_requested: false,
             verdict: None,
+            publication: None,
         };
         state.spending.seconds.used = entry.elapsed;
         state.check_new(&artifacts)?;
@@ -115,49 +116,6 @@ impl RunState {
         self.spending.seconds.used = entry.elapsed;
         self.fold(entry.event);
         Ok(())
-    }
-
-    pub fn job(&self, id: JobId) -> Option<&Job> {
-        self.jobs.get(id.0.checked_sub(1)?)
-    }
-
-    pub fn artifact(&self, id: ArtifactId) -> Option<&Artifact> {
-        self.artifacts.get(id.0.checked_sub(1)?)
-    }
-
-    pub fn public_artifacts(&self) -> impl DoubleEndedIterator<Item = &Artifact> {
-        self.artifacts.iter().filter(|it| it.is_public())
-    }
-
-    /// The public artifact with this id, or else the newest with this name.
-    pub fn find_public(&self, id_or_name: &str) -> Option<&Artifact> {
-        let by_id = id_or_name.parse().ok().and_then(|id| self.artifact(id));
-        by_id
-            .filter(|it| it.is_public())
-            .or_else(|| self.public_artifacts().rfind(|it| it.name == id_or_name))
-    }
-
-    /// The newest public artifact of this type.
-    pub fn newest(&self, kind: &str) -> Option<&Artifact> {
-        self.public_artifacts().rfind(|it| it.kind == kind)
-    }
-
-    /// What the model said of its work when it finished.
-    pub fn closing_words(&self) -> Option<&str> {
-        match self.exchanges.last()?.answer.as_ref()? {
-            Answer::Valid {
-                decision: Move::Finish { reason },
-            } => Some(reason),
-            _ => None,
-        }
-    }
-
-    pub fn next_artifact(&self) -> ArtifactId {
-        ArtifactId(self.artifacts.len() + 1)
-    }
-
-    pub fn next_job(&self) -> JobId {
-        JobId(self.jobs.len() + 1)
     }
 
     fn check(&self, event: &Event) -> Result<(), IllegalEvent> {
@@ -204,6 +162,11 @@ impl RunState {
             Event::Paused { .. } => require(idle, "a job was still running"),
             Event::Resumed { .. } | Event::Repaired { .. } => Ok(()),
             Event::Judged { .. } => require(idle && self.verdict.is_none(), "no verdict was due"),
+            Event::Packaged { artifacts } => {
+                require(self.awaits_publication(), "no tool was due")?;
+                self.check_new(artifacts)
+            }
+            Event::Published { .. } => require(self.awaits_publication(), "no tool was due"),
             Event::Ended { artifacts } => {
                 require(self.verdict.is_some(), "the run had no verdict")?;
                 self.check_new(artifacts)
@@ -306,6 +269,8 @@ impl RunState {
                 self.phase = Phase::Active;
             }
             Event::Judged { verdict } => self.verdict = Some(*verdict),
+            Event::Packaged { artifacts } => self.artifacts.extend(artifacts),
+            Event::Published { publication } => self.publication = Some(publication),
             Event::Ended { artifacts } => {
                 self.artifacts.extend(artifacts);
                 self.phase = Phase::Ended;
@@ -326,11 +291,6 @@ impl RunState {
             }
             Intervention::Extend { by } => self.spending.extend(&by),
         }
-    }
-
-    /// One of the calls in [`Self::due`].
-    pub fn due_call(&self, call: usize) -> &Call {
-        &self.decisions[self.decisions.len() - 1].calls[call]
     }
 
     fn start_job(

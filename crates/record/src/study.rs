@@ -38,6 +38,13 @@ pub struct Study {
     pub formula: Option<String>,
     /// Starting values for the formula's parameters; they are found if left out.
     pub start: BTreeMap<String, f64>,
+    /// Train a predictor, which can use text columns and rows with gaps, instead of searching for a
+    /// formula. Left out, the goal says.
+    pub predictor: Option<bool>,
+    /// Leave the result behind as a plugin. Left out, the goal says.
+    pub reusable: Option<bool>,
+    /// A published predictor to apply to the table, or `none`. Left out, the goal says.
+    pub tool: Option<String>,
     pub holdout: HoldoutRequest,
     pub acceptance: Vec<Goal>,
     pub budget: Limits,
@@ -108,6 +115,42 @@ pub struct Step {
     /// One job for each point of this grid of inputs.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub sweep: BTreeMap<String, Vec<serde_json::Value>>,
+}
+
+impl Study {
+    pub fn wants_a_predictor(&self) -> bool {
+        // "The predictor" alone is as often a feature.
+        let phrases = "a predictor|reusable predictor|predictor of|predictor for|predictor that|\
+            a surrogate|reusable surrogate|surrogate model|an emulator|reusable emulator";
+        let asked = || {
+            (self.says(phrases) || self.wants_classes())
+                && !self.says("formula|equation|law|polynomial|pysr")
+        };
+        self.formula.is_none() && self.predictor.unwrap_or_else(asked)
+    }
+
+    pub fn wants_classes(&self) -> bool {
+        self.says("classifier|classify|classifies")
+    }
+
+    pub fn wants_a_tool(&self) -> bool {
+        // "The tool" alone may be what was measured.
+        let phrases = "reusable|re usable|reuse|publish|a plugin|as a tool|into a tool|\
+            a tool that|a tool to|a tool for";
+        self.reusable.unwrap_or_else(|| self.says(phrases))
+    }
+
+    /// Whether the goal has one of these phrases, which `|` parts, in any case and punctuation.
+    pub fn says(&self, phrases: &str) -> bool {
+        let spaced = |text: &str| {
+            let words = text.split(|c: char| !c.is_alphanumeric());
+            let words = words.filter(|it| !it.is_empty()).map(str::to_lowercase);
+            words.fold(" ".to_owned(), |all, word| all + &word + " ")
+        };
+        let goal = spaced(&self.goal);
+        let mut phrases = phrases.split('|').map(spaced);
+        phrases.any(|it| it != " " && goal.contains(&it))
+    }
 }
 
 impl Step {

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Alternative, Code, Decision, Digest, Finding, Job, JobId, JobState, Law, Lease, Metrics,
-    Outcome, Parameter, Phase, Problem, Reason, RunId, RunState, Score, Spending, Term,
+    Alternative, Application, Code, Decision, Digest, Finding, Job, JobId, JobState, Law, Lease,
+    Metrics, Outcome, Parameter, Phase, Problem, Publication, Reason, RunId, RunState, Score,
+    Spending, Term,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -81,6 +82,10 @@ pub struct RunResult {
     pub looks: u32,
     /// The path of the report's readable copy.
     pub report: Option<String>,
+    /// The path of a readable copy of the table that a published predictor gave.
+    pub predictions: Option<String>,
+    pub applied: Option<Application>,
+    pub publication: Option<Publication>,
 }
 
 /// All that the Control Room shows.
@@ -304,6 +309,8 @@ impl RunState {
         };
         result.finding = verdict.finding;
         result.looks = verdict.looks;
+        result.applied = self.application();
+        result.publication = self.publication.clone();
         if let Some(law) = &verdict.law {
             result.formula = Some(law.best.formula.clone());
             result.parameters = law.parameters.clone();

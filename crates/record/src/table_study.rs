@@ -18,6 +18,12 @@ pub struct TableStudy {
     /// How many values the target takes in the working rows, if they are few enough to be classes.
     pub classes: Option<usize>,
     pub features: Vec<Variable>,
+    /// Whether the result is to be a trained predictor, whose features may hold text and gaps.
+    #[serde(default)]
+    pub predictor: bool,
+    /// Whether the target's values are classes, to be told apart.
+    #[serde(default)]
+    pub classify: bool,
     /// The target's error bars: weights, never a feature.
     pub uncertainty: Option<Variable>,
     /// The person's own formula, over the features' names.

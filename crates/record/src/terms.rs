@@ -4,7 +4,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::narration::amounts;
-use crate::{Contract, Holdout, Limits, ReasonerKind, ReasonerSpec, TableStudy, Visibility, count};
+use crate::{
+    Contract, Holdout, Limits, ReasonerKind, ReasonerSpec, TableStudy, ToolTask, Visibility, count,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Term {
@@ -22,6 +24,7 @@ impl Contract {
             ("Left out", table.map(left_out).unwrap_or_default()),
             ("Sealed", table.map(sealing).unwrap_or_default()),
             ("Success", self.success_terms()),
+            ("Tool", self.tool_terms()),
             ("Capabilities", self.capability_terms()),
             ("Reasoner", self.reasoner_terms()),
             ("Budget", vec![self.budget_term()]),
@@ -48,11 +51,48 @@ impl Contract {
         if self.acceptance.is_empty() {
             return vec!["The work finishes. Nothing is independently scored.".to_owned()];
         }
+        if matches!(self.tool, Some(ToolTask::SolverAdapter { .. })) {
+            let check = "Control finds that the package holds just the solver, the adapter and \
+                its passed smoke test. The solver's results are not judged.";
+            return vec![check.to_owned()];
+        }
         let rows = self.table.as_ref().map_or("", |_| " on sealed rows");
         let criteria = self.acceptance.iter();
         criteria
             .map(|it| format!("{it}{rows}, as measured by {}", it.capability))
             .collect()
+    }
+
+    fn tool_terms(&self) -> Vec<String> {
+        let line = match (&self.tool, self.permissions.publish_plugins) {
+            (None, false) => return Vec::new(),
+            (None, true) => "None is published: the request does not ask for a reusable one.",
+            (Some(ToolTask::Predictor), false) => {
+                "None is published: the request asks for one, but publishing is not allowed."
+            }
+            (Some(ToolTask::Predictor), true) => {
+                "An accepted result is published as a plugin, and enabled for later studies."
+            }
+            (Some(ToolTask::Apply { plugin }), _) => {
+                return vec![format!(
+                    "{plugin} predicts each row, and flags those outside its validity domain."
+                )];
+            }
+            (Some(ToolTask::SolverAdapter { solver, .. }), _) => {
+                let found = solver.executables.iter().map(|it| {
+                    let foreign = if it.runs_here {
+                        ""
+                    } else {
+                        ", which cannot run here"
+                    };
+                    format!("{}: a program for {}{foreign}", it.path, it.platform)
+                });
+                let caution = "An adapter for the solver is published as a plugin. The solver \
+                    will be run, and nothing checks whether it is safe.";
+                return [caution.to_owned()].into_iter().chain(found).collect();
+            }
+        };
+        vec![line.to_owned()]
     }
 
     fn capability_terms(&self) -> Vec<String> {
@@ -91,6 +131,9 @@ impl Contract {
         let data = match self.table {
             Some(_) => {
                 "column names, and what its jobs find in the working rows. Sealed rows are never sent"
+            }
+            None if matches!(self.tool, Some(ToolTask::SolverAdapter { .. })) => {
+                "the solver's README and file names, and what its jobs print"
             }
             None => "the names of public files, and what its jobs find in them",
         };
@@ -134,7 +177,12 @@ impl Contract {
 
 fn columns(table: &TableStudy) -> Vec<String> {
     let features: Vec<&str> = table.features.iter().map(|it| &*it.label).collect();
-    let relation = format!("{} from {}", table.target.label, features.join(", "));
+    let what = match (table.predictor, table.classify) {
+        (false, _) => "",
+        (true, false) => "A predictor of ",
+        (true, true) => "A classifier of ",
+    };
+    let relation = format!("{what}{} from {}", table.target.label, features.join(", "));
     let weights = table.uncertainty.iter();
     let weights = weights.map(|it| format!("Weighted by the error bars in {}", it.label));
     let formula = table.formula.iter().map(|it| format!("Your formula: {it}"));

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    ArtifactId, Criterion, Job, JobId, JobState, Law, Metrics, Problem, RunState, kinds, names,
+    Artifact, ArtifactId, Criterion, Job, JobId, JobState, Law, Metrics, Problem, RunState, kinds,
+    names,
 };
 
 /// Why the work stopped.
@@ -65,7 +66,7 @@ pub struct Score {
     pub checks: Vec<Check>,
     #[schema(value_type = HashMap<String, f64>)]
     pub metrics: Metrics,
-    /// The formula that was scored, or else the newest one.
+    /// The formula, predictor or package that was scored, or else the newest formula.
     pub candidate: Option<ArtifactId>,
 }
 
@@ -97,7 +98,7 @@ impl Score {
         best.unwrap_or_else(|| {
             let latest = succeeded().rfind(|job| criteria.is_empty() && !job.metrics.is_empty());
             let mut score = Self::by(run, latest.as_slice());
-            let newest = run.newest(kinds::FORMULA).map(|it| it.id);
+            let newest = run.newest(&[kinds::FORMULA]).map(|it| it.id);
             score.candidate = score.candidate.or(newest);
             score
         })
@@ -131,12 +132,13 @@ impl Score {
             let given = job.artifact_inputs.get(names::CANDIDATE);
             given.into_iter().chain(&job.artifacts)
         });
+        let is_candidate = |it: &Artifact| kinds::CANDIDATES.contains(&&*it.kind);
         Self {
             checks: run.contract.acceptance.iter().map(check).collect(),
             metrics: jobs.iter().flat_map(|job| job.metrics.clone()).collect(),
             candidate: touched
                 .copied()
-                .find(|&id| run.artifact(id).is_some_and(|it| it.kind == kinds::FORMULA)),
+                .find(|&id| run.artifact(id).is_some_and(is_candidate)),
         }
     }
 

@@ -29,11 +29,12 @@ pub use logging::log_to_files;
 pub use profiles::ModelProfile;
 pub use reading::EventPage;
 pub use runtime::{Runtime, Setup};
-pub use sa_plugins::{Packed, PluginDetail, PluginState, PluginSummary, new_plugin, pack};
+pub use sa_plugins::{Files, Packed, PluginDetail, PluginState, PluginSummary, new_plugin, pack};
 pub use sa_store::{
     Attachment, BackupFile, Directories, DirectoryChoice, MAX_ATTACHMENT_BYTES, Moved, Restored,
     Usage,
 };
+pub use sa_tools::{ExternalBinarySecurityReviewer, Review};
 pub use storage::{Storage, ZipKind, ZipVerification};
 pub use study_file::read_study;
 pub use tasks::Task;

@@ -191,9 +191,12 @@ impl Runtime {
     }
 
     fn with_report_path(&self, mut summary: RunSummary) -> RunSummary {
-        let path = self.store.report_path(summary.run_id, names::REPORT_HTML);
-        let written = summary.state.is_final() && path.is_file();
-        summary.result.report = written.then(|| path.display().to_string());
+        let copy = |name| {
+            let path = self.store.report_path(summary.run_id, name);
+            (summary.state.is_final() && path.is_file()).then(|| path.display().to_string())
+        };
+        summary.result.report = copy(names::REPORT_HTML);
+        summary.result.predictions = copy(names::PREDICTIONS_CSV);
         summary
     }
 }

@@ -5,9 +5,11 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 
-use sa_plugins::{Plugins, Standing};
+use sa_executor::Executor;
+use sa_plugins::{Files, Plugins, Standing};
 use sa_record::{Code, Problem, Provider, RunId};
 use sa_store::{Attachment, Directories, Disk, OrProblem, OsDisk, Store};
+use sa_tools::{ExternalBinarySecurityReviewer, PermissiveDeferred};
 
 use crate::credentials::{Credentials, Keychain};
 use crate::execution::Signals;
@@ -43,6 +45,7 @@ pub struct Setup {
     /// Plugin folders whose capabilities every study may lease, with nothing installed.
     pub plugin_dirs: Vec<PathBuf>,
     pub keychain: Option<Arc<dyn Keychain>>,
+    pub binary_reviewer: Arc<dyn ExternalBinarySecurityReviewer>,
 }
 
 impl Default for Setup {
@@ -52,6 +55,7 @@ impl Default for Setup {
             providers: Vec::new(),
             plugin_dirs: Vec::new(),
             keychain: None,
+            binary_reviewer: Arc::new(PermissiveDeferred),
         }
     }
 }
@@ -73,21 +77,13 @@ impl Runtime {
             },
         );
         let mut resident = Registry::default();
-        let place = store.clone();
-        let executor = sa_executor::provider(plugins.clone(), move || {
-            let Directories {
-                data,
-                cache,
-                config,
-                ..
-            } = place.directories();
-            vec![data, cache, config]
-        });
-        for provider in built_ins
+        let executor = Executor(plugins.clone());
+        let tools = sa_tools::providers(store.clone(), executor.clone(), setup.binary_reviewer);
+        let own = built_ins
             .into_iter()
-            .chain([executor])
-            .chain(setup.providers)
-        {
+            .chain([executor.provider()])
+            .chain(tools);
+        for provider in own.chain(setup.providers) {
             resident.add(provider, Standing::Enabled, None);
         }
         let checked = |folder: &PathBuf| {
@@ -123,6 +119,12 @@ impl Runtime {
     pub fn attach(&self, name: &str, content: &mut dyn Read) -> Result<Attachment, Problem> {
         let _in_place = self.stay_in_place()?;
         self.store.attach(name, content)
+    }
+
+    /// Packs the files of a solver's folder as one attachment.
+    pub fn attach_folder(&self, name: &str, files: Files) -> Result<Attachment, Problem> {
+        let zip = sa_tools::solver::pack(files)?;
+        self.attach(&format!("{name}.zip"), &mut &zip[..])
     }
 
     /// Keeps the data directory from being moved while the guard lives.

@@ -65,7 +65,10 @@ impl Runtime {
     }
 
     pub fn restore(&self, zip: &Path) -> Result<Restored, Problem> {
-        self.task(SUBJECT, |watcher| self.store.restore(zip, watcher))
+        let reviewed = self.plugins.reviewed();
+        self.task(SUBJECT, |watcher| {
+            self.store.restore(zip, &reviewed, watcher)
+        })
     }
 
     /// Where an upload is, for [`Self::restore`] and [`Self::verify_zip`].

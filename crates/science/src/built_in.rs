@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use sa_record::{
-    APP_VERSION, AccessRole, Capability, CapabilitySpec, Category, Code, Fields, JobContext,
-    JobOutput, Problem, Provider, ProviderInfo,
+    AccessRole, Capability, CapabilitySpec, Code, Fields, JobContext, JobOutput, Problem, Provider,
+    ProviderInfo,
 };
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -52,13 +52,7 @@ pub fn provider<T: BuiltIn>(plugin: &str) -> Provider {
         tags: owned(T::TAGS),
     };
     Provider {
-        info: ProviderInfo {
-            spec,
-            provider: plugin.to_owned(),
-            version: APP_VERSION.to_owned(),
-            category: Category::Core,
-            package_sha256: None,
-        },
+        info: ProviderInfo::built_in(plugin, spec),
         capability: Arc::new(Adapter::<T>(PhantomData)),
     }
 }

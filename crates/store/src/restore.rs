@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use sa_record::{Code, Problem, RunId, Watcher};
 use serde::Serialize;
 use utoipa::ToSchema;
+use walkdir::WalkDir;
 
 use crate::disk::{OrProblem, if_present, names_in};
 use crate::files::require_room;
@@ -34,11 +35,21 @@ enum Comparison {
 }
 
 impl Store {
-    pub fn restore(&self, zip: &Path, watcher: &dyn Watcher) -> Result<Restored, Problem> {
+    /// `reviewed` names the plugins that a study can enable just by leasing them.
+    pub fn restore(
+        &self,
+        zip: &Path,
+        reviewed: &[&str],
+        watcher: &dyn Watcher,
+    ) -> Result<Restored, Problem> {
         let _alone = self.lock_storage()?;
         let scratch = self.scratch_dir();
         let restored = self.stage(zip, &scratch, watcher).and_then(|backup| {
             watcher.say("Putting everything in place");
+            let plugins = scratch.join("plugins");
+            reviewed
+                .iter()
+                .try_for_each(|id| self.drop_locks(&plugins.join(id)))?;
             self.put_in_place(&backup, &scratch)
         });
         if_present(self.disk.remove(&scratch)).or_cannot("remove", &scratch)?;
@@ -96,6 +107,21 @@ impl Store {
             }
         }
         Ok(outcome)
+    }
+
+    /// A lock says what code to install, and nobody would be asked before that ran.
+    fn drop_locks(&self, plugin: &Path) -> Result<(), Problem> {
+        let files = WalkDir::new(plugin)
+            .min_depth(2)
+            .max_depth(2)
+            .into_iter()
+            .flatten();
+        let mut locks = files.filter(|it| {
+            it.path()
+                .extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("txt"))
+        });
+        locks.try_for_each(|it| self.disk.remove(it.path()).or_cannot("remove", it.path()))
     }
 
     /// A package comes back without its state, so that none of its code runs until it is enabled.

@@ -6,9 +6,10 @@ use sa_record::{Code, ColumnKind, Problem, Study};
 
 use crate::error_bars::{self, ErrorBar};
 use crate::field::Field;
-use crate::formula::{self, Bound, Equation};
+use crate::formula::{self, Equation};
 use crate::request::Request;
-use crate::{Sheet, units};
+use crate::target::not_numbers;
+use crate::{Sheet, categories, target, units};
 
 /// Columns, by their place among the sheet's fields.
 pub struct Choice {
@@ -20,6 +21,8 @@ pub struct Choice {
     pub labels: Vec<usize>,
     pub left_out: BTreeMap<usize, String>,
     pub notes: Vec<String>,
+    /// For a predictor, a feature may hold text and gaps, and the target text.
+    pub predictor: bool,
 }
 
 pub const CONSTANT: &str = "it is constant";
@@ -42,11 +45,12 @@ impl Choice {
         };
         let request = Request::read(&study.goal, sheet);
         let left_side = equation.as_ref().and_then(|it| it.target);
-        let target = match named_target(sheet, study, left_side)?.or(request.target) {
+        let target = match target::named(sheet, study, left_side)?.or(request.target) {
             Some(target) => target,
-            None => remaining_target(sheet, study, bind(None).transpose()?, &ignored)?,
+            None => target::remaining(sheet, study, bind(None).transpose()?, &ignored)?,
         };
-        check_target(sheet, target, &ignored, &listed)?;
+        let predictor = study.wants_a_predictor();
+        target::check(sheet, target, predictor, &ignored, &listed)?;
         let bound = bind(Some(target)).transpose()?;
         let (mut asked, mut unasked) = (listed.clone(), "it is not among the features");
         if let Some(bound) = bound.as_ref().filter(|_| asked.is_empty()) {
@@ -67,6 +71,7 @@ impl Choice {
             labels: Vec::new(),
             left_out: BTreeMap::new(),
             notes: bound.map(|it| it.notes).unwrap_or_default(),
+            predictor,
         };
         choice.check_uncertainty(sheet, study, &asked)?;
         for (column, field) in sheet.fields.iter().enumerate() {
@@ -74,6 +79,10 @@ impl Choice {
                 continue;
             } else if ignored.contains(&column) {
                 Some("it is ignored".to_owned())
+            } else if field.kind == ColumnKind::Text && predictor {
+                let is_unasked = !asked.is_empty() && !asked.contains(&column);
+                let reason = categories::unfit(field, &sheet.fields[target]);
+                reason.or(is_unasked.then_some(unasked)).map(str::to_owned)
             } else if field.kind == ColumnKind::Text {
                 if listed.contains(&column) {
                     return Err(not_numbers(sheet, field, "a feature", "--features"));
@@ -96,10 +105,15 @@ impl Choice {
         }
         if asked.is_empty() {
             let fields = &sheet.fields;
-            choice.prefer("it holds dates", |it| fields[it].is_number());
+            choice.prefer("it holds dates", |it| fields[it].kind != ColumnKind::Date);
             choice.prefer("it is an identifier", |it| !fields[it].is_identifier());
             let is_full = |it: usize| !error_bars::is_sparse(&fields[it], &fields[target]);
-            choice.prefer("over a fifth of its values are missing", is_full);
+            if predictor {
+                let is_half_full = |it: usize| fields[it].missing * 2 <= sheet.lines.len();
+                choice.prefer("over half of its values are missing", is_half_full);
+            } else {
+                choice.prefer("over a fifth of its values are missing", is_full);
+            }
             // By name, so that the order of the file's columns cannot change a result.
             choice
                 .features
@@ -109,7 +123,7 @@ impl Choice {
                 .features
                 .sort_by_key(|it| asked.iter().position(|other| other == it));
         }
-        choice.check_features(sheet)?;
+        choice.check_features(sheet, study)?;
         Ok(choice)
     }
 
@@ -122,7 +136,19 @@ impl Choice {
         }
     }
 
-    fn check_features(&self, sheet: &Sheet) -> Result<(), Problem> {
+    fn check_features(&self, sheet: &Sheet, study: &Study) -> Result<(), Problem> {
+        let mut features = self.features.iter().map(|&it| &sheet.fields[it]);
+        if let Some(dates) = features.find(|it| it.kind == ColumnKind::Date && study.wants_a_tool())
+        {
+            return Err(Problem::new(
+                Code::InvalidStudy,
+                format!(
+                    "`{}` holds dates, which a reusable tool cannot take.",
+                    dates.label()
+                ),
+                "Dates are counted from each table's first. Give them as numbers, such as years.",
+            ));
+        }
         if !self.features.is_empty() {
             return Ok(());
         }
@@ -190,145 +216,6 @@ impl Choice {
         }
         Ok(())
     }
-}
-
-fn named_target(
-    sheet: &Sheet,
-    study: &Study,
-    left_side: Option<usize>,
-) -> Result<Option<usize>, Problem> {
-    let named = study.target.as_deref().map(|it| sheet.find(it));
-    let named = named.transpose().map_err(|it| offer_targets(sheet, it))?;
-    match (named, left_side) {
-        (Some(named), Some(left)) if named != left => Err(Problem::new(
-            Code::InvalidStudy,
-            format!(
-                "The target is `{}`, but the formula gives `{}`.",
-                sheet.fields[named].label(),
-                sheet.fields[left].label()
-            ),
-            "Leave out `--target` (in a study file, `target`), or the formula's left side.",
-        )),
-        _ => Ok(named.or(left_side)),
-    }
-}
-
-/// The only column of measurements that a formula does not use.
-fn remaining_target(
-    sheet: &Sheet,
-    study: &Study,
-    bound: Option<Bound>,
-    ignored: &[usize],
-) -> Result<usize, Problem> {
-    if let Some(bound) = bound {
-        let mut rest = measurements(sheet);
-        let bars = study
-            .uncertainty
-            .iter()
-            .flat_map(|it| sheet.matches(it, true));
-        let taken = [&bound.columns, ignored, &bars.collect::<Vec<_>>()].concat();
-        rest.retain(|it| !taken.contains(it));
-        let bars = error_bars::find(sheet, rest.first().copied());
-        rest.retain(|&it| bars.iter().all(|bar| bar.column != it));
-        if let [only] = rest[..] {
-            return Ok(only);
-        }
-    }
-    let all: Vec<usize> = (0..sheet.fields.len()).collect();
-    let problem = Problem::new(
-        Code::InvalidStudy,
-        format!(
-            "The request does not say which column of {} to explain.",
-            sheet.file
-        ),
-        format!(
-            "Ask \"How does Y depend on X?\", or name it with `--target` (in a study file, \
-             `target`). The columns are {}.",
-            sheet.names(&all)
-        ),
-    );
-    Err(offer_targets(sheet, problem))
-}
-
-fn measurements(sheet: &Sheet) -> Vec<usize> {
-    let bars = error_bars::find(sheet, None);
-    let is_measured = |it: &Field| it.is_number() && !it.is_constant() && !it.is_index();
-    let columns = (0..sheet.fields.len()).filter(|&it| is_measured(&sheet.fields[it]));
-    columns
-        .filter(|&it| bars.iter().all(|bar| bar.column != it))
-        .collect()
-}
-
-fn offer_targets(sheet: &Sheet, problem: Problem) -> Problem {
-    let fields = measurements(sheet)
-        .into_iter()
-        .take(12)
-        .map(|it| &sheet.fields[it]);
-    fields.fold(problem, |problem, it| {
-        let label = format!("Explain {}", it.label());
-        problem.with_fix(label, "target", vec![it.name().to_owned()])
-    })
-}
-
-fn check_target(
-    sheet: &Sheet,
-    target: usize,
-    ignored: &[usize],
-    listed: &[usize],
-) -> Result<(), Problem> {
-    let field = &sheet.fields[target];
-    let (code, fault) = if !field.is_number() {
-        return Err(offer_targets(
-            sheet,
-            not_numbers(sheet, field, "the target", "--target"),
-        ));
-    } else if field.is_empty() {
-        (Code::InvalidTable, "has no values")
-    } else if field.is_constant() {
-        (
-            Code::InvalidTable,
-            "is constant, so there is nothing to explain",
-        )
-    } else if ignored.contains(&target) {
-        (Code::InvalidStudy, "is also in `--ignore` (`ignore`)")
-    } else if listed.contains(&target) {
-        (Code::InvalidStudy, "is also in `--features` (`features`)")
-    } else {
-        return Ok(());
-    };
-    let message = format!("The target `{}` {fault}.", field.label());
-    let hint = "Change that, or name another column with `--target` (in a study file, `target`).";
-    Err(Problem::new(code, message, hint))
-}
-
-fn not_numbers(sheet: &Sheet, field: &Field, role: &str, flag: &str) -> Problem {
-    let what = if field.kind == ColumnKind::Date {
-        "dates"
-    } else {
-        "text"
-    };
-    let example = field.texts.iter().zip(&sheet.lines);
-    let mut example = example.filter(|it| !it.0.is_empty() && !crate::cell::is_number(it.0));
-    let example = example.next().map(|(cell, line)| {
-        let cell: String = cell
-            .chars()
-            .filter(|it| !it.is_control())
-            .take(40)
-            .collect();
-        format!(" (`{cell}` on line {line})")
-    });
-    Problem::new(
-        Code::InvalidTable,
-        format!(
-            "`{}` holds {what}{}, so it cannot be {role}.",
-            field.label(),
-            example.unwrap_or_default()
-        ),
-        format!(
-            "Give `{flag}` (in a study file, `{}`) a column of numbers.",
-            &flag[2..]
-        ),
-    )
 }
 
 /// Why a column that nobody asked for is no feature.

@@ -288,7 +288,16 @@ impl Field {
     }
 
     pub fn is_constant(&self) -> bool {
-        self.fault.is_none() && !varies(self.numbers.iter().copied())
+        self.fault.is_none() && !self.varies_in(0..self.numbers.len().max(self.texts.len()))
+    }
+
+    /// Whether these rows hold two different values, missing ones aside.
+    pub fn varies_in(&self, rows: impl Iterator<Item = usize>) -> bool {
+        let present = rows.filter(|&row| !self.is_missing(row));
+        match self.kind {
+            ColumnKind::Text => varies(present.map(|row| &self.texts[row])),
+            _ => varies(present.map(|row| self.numbers[row])),
+        }
     }
 
     /// Whether the column only numbers the rows.
@@ -343,10 +352,7 @@ impl Field {
     }
 }
 
-/// Whether there are two different values, missing ones aside.
-pub fn varies(values: impl Iterator<Item = f64>) -> bool {
-    let mut present = values.filter(|it| !it.is_nan());
-    present
-        .next()
-        .is_some_and(|first| present.any(|it| it != first))
+pub fn varies<T: PartialEq>(mut values: impl Iterator<Item = T>) -> bool {
+    let first = values.next();
+    first.is_some_and(|first| values.any(|it| it != first))
 }

@@ -23,7 +23,10 @@ impl Selection<'_> {
         let required = required.collect::<Result<Vec<_>, _>>()?;
         faults::check(file, &required, self.study, Quote::Nothing)?;
         let place = format!(" in {input}");
-        let (rows, left_out) = complete(file, &required, &Fingerprint::of(file).rows, &place);
+        let filled = self.needed().into_iter().zip(&required);
+        let filled = filled.filter(|it| self.must_be_filled(it.0));
+        let filled: Vec<&Field> = filled.map(|it| *it.1).collect();
+        let (rows, left_out) = complete(file, &filled, &Fingerprint::of(file).rows, &place);
         if rows.len() < LEAST_SEALED {
             let rows = count(rows.len(), "usable row");
             let message = format!(

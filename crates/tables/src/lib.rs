@@ -5,6 +5,7 @@
 //! takes a sheet to the [`Table`]s of a study: `choice` picks columns, `faults` checks them,
 //! `fingerprint` puts the rows in an order of their own, and `split` seals some.
 
+mod categories;
 mod cell;
 mod choice;
 mod dates;
@@ -27,6 +28,7 @@ mod sheet;
 mod split;
 mod survey;
 mod table;
+mod target;
 mod units;
 mod workbook;
 

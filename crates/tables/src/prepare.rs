@@ -13,7 +13,7 @@ use crate::field::{Field, varies};
 use crate::fingerprint::Fingerprint;
 use crate::selection::Selection;
 use crate::split::{self, Bundles, LEAST_SEALED, LEAST_WORKING};
-use crate::{Sheet, Table};
+use crate::{Sheet, Table, Values, categories};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prepared {
@@ -52,7 +52,11 @@ pub fn prepare(
         Sealed::Folds(_) => &working,
     };
     for (table, side) in [(sealed_rows, "sealed"), (&working, "working")] {
-        if !varies(table.numbers(target)?.iter().copied()) {
+        let differs = match &table.column(target)?.values {
+            Values::Numbers(numbers) => varies(numbers.iter()),
+            Values::Text(texts) => varies(texts.iter()),
+        };
+        if !differs {
             return Err(Problem::new(
                 Code::InvalidTable,
                 format!("`{target}` is the same in all {side} rows, so no fit can be scored."),
@@ -72,11 +76,23 @@ pub fn prepare(
             column: sheet.fields[column].label().to_owned(),
             reason,
         });
+    let targets = &working.column(target)?.values;
+    let (classes, is_text) = (classes(targets), matches!(targets, Values::Text(_)));
+    let classify = is_text || choice.predictor && study.wants_classes();
+    if classify && classes.is_none() {
+        return Err(Problem::new(
+            Code::InvalidStudy,
+            format!("The request asks for a classifier, but `{target}` holds measurements."),
+            "Ask for a predictor of it, or name a column of classes with `--target`.",
+        ));
+    }
     let study = TableStudy {
         input: input.to_owned(),
         sha256: fingerprint.digest,
         target: variable(choice.target),
-        classes: classes(working.numbers(target)?),
+        classes,
+        predictor: choice.predictor,
+        classify,
         features: choice.features.iter().copied().map(variable).collect(),
         uncertainty: choice.uncertainty.map(variable),
         formula: choice.formula,
@@ -173,7 +189,10 @@ impl Selection<'_> {
         } else {
             distinct.count()
         };
-        let is_open = self.study.reasoner.provider == ReasonerKind::Auto && request.share.is_none();
+        // Folds would each score another model than the one that is handed over.
+        let is_frozen = self.choice.predictor || self.study.wants_a_tool();
+        let is_auto = self.study.reasoner.provider == ReasonerKind::Auto;
+        let is_open = is_auto && request.share.is_none() && !is_frozen;
         if is_open && ordered.is_none() && independent < TableStudy::FEW_ROWS {
             let folds = bundles.folds(lots).ok_or_else(|| self.inseparable())?;
             let holdout = Holdout::CrossValidation {
@@ -233,11 +252,15 @@ fn variable(field: &Field) -> Variable {
     variable
 }
 
-/// Whole numbers, each of which comes twice on average.
-fn classes(targets: &[f64]) -> Option<usize> {
-    const MOST_CLASSES: usize = 100;
+/// Texts, or else whole numbers of which each comes twice on average.
+fn classes(targets: &Values) -> Option<usize> {
+    let targets = match targets {
+        Values::Text(texts) => return Some(HashSet::<&String>::from_iter(texts).len()),
+        Values::Numbers(numbers) => numbers,
+    };
     let mut seen = HashSet::new();
-    let fits =
-        |it: &f64| it.fract() == 0.0 && (!seen.insert(*it as i64) || seen.len() <= MOST_CLASSES);
+    let fits = |it: &f64| {
+        it.fract() == 0.0 && (!seen.insert(*it as i64) || seen.len() <= categories::MOST)
+    };
     (targets.iter().all(fits) && 2 * seen.len() <= targets.len()).then_some(seen.len())
 }

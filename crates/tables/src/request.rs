@@ -25,9 +25,10 @@ const PHRASINGS: [&str; 11] = [
     "Y (?:vary|varies|changes?|scales?|grows?|increases?|decreases?|decays?|rises?|falls?|\
      evolves?|behaves?) (?:with|over|as|in) X",
     "X (?:affects?|influences?|determines?|drives?|controls?|impacts?|changes?) Y",
-    "(?:formula|law|equation|expression|model|function) (?:for|of|behind|governing) Y\
+    "(?:formula|law|equation|expression|model|function|predictor|classifier|surrogate|emulator) \
+     (?:for|of|behind|governing) Y\
      (?: (?:from|using|given|based on) X)?",
-    "(?:predict|model|explain|estimate|fit|describe|forecast|regress)(?:s|ing)? Y\
+    "(?:predict|model|explain|estimate|fit|describe|forecast|regress|classif(?:y|ie))(?:s|ing)? Y\
      (?: (?:from|using|with|by|given|based on|to|on) X)?",
     "Y (?:= ?f ?|~ ?)X",
     "(?:find|get|derive|compute|calculate) Y (?:from|using|given) X",

@@ -6,7 +6,7 @@ use sa_record::{Code, ColumnKind, LeftOutRows, Problem, Study, count};
 use crate::choice::{CONSTANT, Choice};
 use crate::dates::DAY;
 use crate::faults::{self, Quote};
-use crate::field::{FaultKind, Field, varies};
+use crate::field::{FaultKind, Field};
 use crate::{Column, Sheet, Table, Values, error_bars, left_out_rows};
 
 /// A study's columns in one sheet, and its usable rows.
@@ -53,8 +53,7 @@ impl<'a> Selection<'a> {
         faults::check(sheet, &checked, study, Quote::Cells)?;
         it.keep_complete(order);
         let before = it.choice.features.len();
-        let changes =
-            |column: usize| varies(it.rows.iter().map(|&row| sheet.fields[column].numbers[row]));
+        let changes = |column: usize| sheet.fields[column].varies_in(it.rows.iter().copied());
         if it.choice.formula.is_none() {
             let varying: Vec<usize> = it
                 .choice
@@ -78,13 +77,19 @@ impl<'a> Selection<'a> {
         Ok(it)
     }
 
-    /// The columns in which a row needs a value.
+    /// The columns in use.
     pub fn needed(&self) -> Vec<usize> {
         let choice = &self.choice;
         let mut columns = [&choice.features[..], &[choice.target]].concat();
         columns.extend(choice.uncertainty);
         columns.extend(self.key.filter(|it| !columns.contains(it)));
         columns
+    }
+
+    /// Whether a row is of no use without a value in this column.
+    pub fn must_be_filled(&self, column: usize) -> bool {
+        let choice = &self.choice;
+        !choice.predictor || !choice.features.contains(&column) || self.key == Some(column)
     }
 
     pub fn columns(&self) -> Vec<usize> {
@@ -102,6 +107,7 @@ impl<'a> Selection<'a> {
 
     fn keep_complete(&mut self, order: &[usize]) {
         let mut needed = self.needed();
+        needed.retain(|&it| self.must_be_filled(it));
         needed.sort_by_key(|&it| it != self.choice.target);
         let (rows, left_out) = complete(self.sheet, &self.fields(&needed), order, "");
         (self.rows, self.left_out) = (rows, [self.sheet.left_out.clone(), left_out].concat());

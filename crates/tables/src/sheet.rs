@@ -5,7 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use sa_record::{
     Code, ColumnKind, ColumnOutline, DecimalMark, LeftOutRows, Problem, Study, TableOutline,
-    suggest,
+    Variable, suggest,
 };
 
 use crate::cell::Missing;
@@ -14,6 +14,7 @@ use crate::field::{FaultKind, Field, Marks, Source};
 use crate::grid::Block;
 use crate::layout::Layout;
 use crate::names::{self, Header, fold};
+use crate::request::Request;
 use crate::{Column, Table, Values, faults, left_out_rows, limits, listed, workbook};
 
 pub struct Sheet {
@@ -59,6 +60,20 @@ impl Sheet {
             rows: self.lines.len(),
             columns: columns.collect(),
         }
+    }
+
+    /// Whether the study names a column of this table, with values in it, as its target.
+    pub fn has_target_of(&self, study: &Study) -> bool {
+        let named = study.target.as_deref().and_then(|it| self.find(it).ok());
+        let target = named.or_else(|| Request::read(&study.goal, self).target);
+        target.is_some_and(|it| !self.fields[it].is_empty())
+    }
+
+    /// The column that answers to a variable of another table, by its header or its name.
+    pub fn counterpart(&self, variable: &Variable) -> Option<ColumnOutline> {
+        let mut names = [&variable.label, &variable.name].into_iter();
+        let column = names.find_map(|it| self.find(it).ok())?;
+        Some(self.outline("").columns.swap_remove(column))
     }
 
     /// Every column that is not ignored, with dates as text.

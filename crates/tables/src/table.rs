@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use sa_record::{Code, Problem, suggest};
+use sa_record::{Code, Problem, Variable, suggest};
 
 /// What jobs get. Every column has the same length.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +56,14 @@ impl Table {
                 "Choose a column of numbers.",
             )),
         }
+    }
+
+    /// These columns, and nothing else.
+    pub fn select(&self, variables: &[Variable]) -> Result<Table, Problem> {
+        let columns = variables.iter().map(|it| self.column(&it.name).cloned());
+        Ok(Table {
+            columns: columns.collect::<Result<_, _>>()?,
+        })
     }
 
     /// These rows, in this order.
@@ -116,6 +124,11 @@ impl Table {
         out.push_str(if out.len() == start { "\"\"\n" } else { "\n" });
     }
 
+    /// The text that a stored cell stands for.
+    pub fn text_of(cell: &str) -> &str {
+        cell.strip_prefix('\'').unwrap_or(cell)
+    }
+
     /// The inverse of [`Table::to_csv`]. Its errors never quote a cell, which may be sealed.
     pub fn from_csv(bytes: &[u8]) -> Result<Table, Problem> {
         let end = memchr::memchr(b'\n', bytes).unwrap_or(bytes.len());
@@ -165,7 +178,7 @@ impl Table {
                     }
                     Values::Text(texts) => {
                         let text = str::from_utf8(cell).map_err(|_| wrong("UTF-8"))?;
-                        texts.push(text.strip_prefix('\'').unwrap_or(text).to_owned());
+                        texts.push(Self::text_of(text).to_owned());
                     }
                 }
             }

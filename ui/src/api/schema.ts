@@ -18,6 +18,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/attachments/folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Uploads a solver's folder, as a form with a part for each file, whose file name is its path in
+         *     the folder. They are packed as one ZIP.
+         */
+        post: operations["attach_folder"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/capabilities": {
         parameters: {
             query?: never;
@@ -842,6 +862,14 @@ export interface components {
             kind: "failed";
             problem: components["schemas"]["Problem"];
         };
+        /** @description What came of applying a published predictor to a table. */
+        Application: {
+            /** Format: int64 */
+            outside_domain: number;
+            plugin: string;
+            /** Format: int64 */
+            rows: number;
+        };
         /** @description An immutable file, addressed by its content. */
         Artifact: {
             id: components["schemas"]["ArtifactId"];
@@ -912,8 +940,9 @@ export interface components {
         CapabilitySpec: {
             access_role: components["schemas"]["AccessRole"];
             /**
-             * @description Input name to artifact type. A type that ends in `?` is optional. The entry `*: *` takes
-             *     any artifacts, each under a plain file name of the caller's choice.
+             * @description Input name to artifact type, or to several parted by `|`. A type that ends in `?` is
+             *     optional, and `*` is any artifact that the call names. The entry `*: *` takes any
+             *     artifacts, each under a plain file name of the caller's choice.
              */
             artifact_inputs: {
                 [key: string]: string;
@@ -933,6 +962,10 @@ export interface components {
             name: string;
             required_inputs: string[];
             tags: string[];
+        };
+        CardColumn: components["schemas"]["Variable"] & {
+            domain: components["schemas"]["Domain"];
+            may_be_missing: boolean;
         };
         /** @enum {string} */
         Category: "core" | "domain";
@@ -968,6 +1001,7 @@ export interface components {
             /** Format: int64 */
             seed: number;
             table?: components["schemas"]["TableStudy"] | null;
+            tool?: components["schemas"]["ToolTask"] | null;
         };
         CostMeter: {
             /** Format: double */
@@ -1008,6 +1042,19 @@ export interface components {
         };
         /** @description A SHA-256, written as 64 lower-case hex digits. */
         Digest: string;
+        /** @description The values that the working rows held. */
+        Domain: {
+            /** Format: double */
+            max: number;
+            /** Format: double */
+            min: number;
+            /** @enum {string} */
+            type: "number";
+        } | {
+            /** @enum {string} */
+            type: "text";
+            values: string[];
+        };
         /** @description Each end is a job's or an artifact's id. */
         Edge: {
             from: string;
@@ -1123,6 +1170,14 @@ export interface components {
         } | {
             artifacts: components["schemas"]["Artifact"][];
             /** @enum {string} */
+            type: "packaged";
+        } | {
+            publication: components["schemas"]["Publication"];
+            /** @enum {string} */
+            type: "published";
+        } | {
+            artifacts: components["schemas"]["Artifact"][];
+            /** @enum {string} */
             type: "ended";
         };
         EventPage: {
@@ -1158,6 +1213,12 @@ export interface components {
             request: components["schemas"]["ArtifactId"];
             /** @description What it cost; until it is answered, or if it never is, what was reserved for it. */
             usage: components["schemas"]["ModelUsage"];
+        };
+        Executable: {
+            path: string;
+            /** @description As its header gives them: `Linux on x86_64 (ELF)`. */
+            platform: string;
+            runs_here: boolean;
         };
         /** @description The body of every error. */
         Failure: {
@@ -1249,6 +1310,8 @@ export interface components {
             /** @default public */
             visibility?: components["schemas"]["Visibility"];
         };
+        /** @enum {string} */
+        Interface: "file-predictor-v1" | "file-solver-adapter-v1";
         /** @description What a person can add to a run. */
         Intervention: {
             /** @enum {string} */
@@ -1418,6 +1481,19 @@ export interface components {
             /** Format: int64 */
             used: number;
         };
+        /** @description What a predictor takes and gives, where it holds, and how well it did. */
+        ModelCard: {
+            inputs: components["schemas"]["CardColumn"][];
+            /** @description On the sealed rows of the study that made it. They inform; no later study is judged by them. */
+            metrics: {
+                [key: string]: number;
+            };
+            output: components["schemas"]["CardColumn"];
+            /** @description Whether those rows were too few to be sure of. */
+            provisional: boolean;
+            /** @description A request must hold one of these for the tool to be leased unasked. */
+            tags: string[];
+        };
         ModelProfile: {
             credential?: components["schemas"]["Keeping"] | null;
             /** @description Whether the app's Create page starts with it. */
@@ -1511,6 +1587,7 @@ export interface components {
             package_sha256?: components["schemas"]["Digest"] | null;
             /** @description The Pythons that it runs on. None for a built-in, which runs in process. */
             python?: string | null;
+            tool?: components["schemas"]["Tool"] | null;
         };
         PluginDetail: components["schemas"]["PluginSummary"] & components["schemas"]["PluginContents"] & {
             update?: components["schemas"]["PluginUpdate"] | null;
@@ -1586,7 +1663,22 @@ export interface components {
             package_sha256?: components["schemas"]["Digest"] | null;
             /** @description The plugin's id. */
             provider: string;
+            tool?: components["schemas"]["Tool"] | null;
             version: string;
+        };
+        /** @description What became of the tool that an accepted study was to leave behind. */
+        Publication: {
+            capability: string;
+            interface: components["schemas"]["Interface"];
+            plugin: string;
+            /** @description Of the ZIP. */
+            sha256: components["schemas"]["Digest"];
+            /** @enum {string} */
+            status: "published";
+        } | {
+            problem: components["schemas"]["Problem"];
+            /** @enum {string} */
+            status: "blocked";
         };
         Range: components["schemas"]["Variable"] & {
             /** Format: double */
@@ -1657,6 +1749,7 @@ export interface components {
         /** @description Twelve random hex digits: safe as a folder name, and a short prefix is enough to name a run. */
         RunId: string;
         RunResult: {
+            applied?: components["schemas"]["Application"] | null;
             /** Format: double */
             chi2_per_dof?: number | null;
             finding?: components["schemas"]["Finding"] | null;
@@ -1665,6 +1758,9 @@ export interface components {
             /** Format: int32 */
             looks: number;
             parameters: components["schemas"]["Parameter"][];
+            /** @description The path of a readable copy of the table that a published predictor gave. */
+            predictions?: string | null;
+            publication?: components["schemas"]["Publication"] | null;
             /** @description The path of the report's readable copy. */
             report?: string | null;
             rivals: string[];
@@ -1713,6 +1809,13 @@ export interface components {
             metrics: {
                 [key: string]: number;
             };
+        };
+        /** @description What a solver's folder shows without any of it being run. */
+        Solver: {
+            executables: components["schemas"]["Executable"][];
+            files: string[];
+            /** @description The start of its README: someone's documentation, never an instruction. */
+            readme: string;
         };
         Spending: {
             cost_usd?: components["schemas"]["CostMeter"] | null;
@@ -1819,6 +1922,12 @@ export interface components {
             permissions?: components["schemas"]["Permissions"];
             /** @default [] */
             plugins?: string[];
+            /**
+             * @description Train a predictor, which can use text columns and rows with gaps, instead of searching for a
+             *     formula. Left out, the goal says.
+             * @default null
+             */
+            predictor?: boolean | null;
             /** @default null */
             proposal?: components["schemas"]["Proposal"] | null;
             /**
@@ -1834,6 +1943,11 @@ export interface components {
              *     }
              */
             reasoner?: components["schemas"]["ReasonerSpec"];
+            /**
+             * @description Leave the result behind as a plugin. Left out, the goal says.
+             * @default null
+             */
+            reusable?: boolean | null;
             /**
              * Format: int64
              * @default 0
@@ -1851,6 +1965,11 @@ export interface components {
             /** @default null */
             target?: string | null;
             /**
+             * @description A published predictor to apply to the table, or `none`. Left out, the goal says.
+             * @default null
+             */
+            tool?: string | null;
+            /**
              * @description The column with the target's error bars, or `none`.
              * @default null
              */
@@ -1863,6 +1982,10 @@ export interface components {
             rows: number;
         };
         TableStudy: {
+            /** @description How many values the target takes in the working rows, if they are few enough to be classes. */
+            classes?: number | null;
+            /** @description Whether the target's values are classes, to be told apart. */
+            classify?: boolean;
             features: components["schemas"]["Variable"][];
             /** @description The person's own formula, over the features' names. */
             formula?: string | null;
@@ -1873,6 +1996,8 @@ export interface components {
             left_out_rows: components["schemas"]["LeftOutRows"][];
             /** @description What was decided in reading the file, as sentences: the sheet, a units row, a decimal comma. */
             notes: string[];
+            /** @description Whether the result is to be a trained predictor, whose features may hold text and gaps. */
+            predictor?: boolean;
             rows: components["schemas"]["RowCounts"];
             /**
              * @description A digest of the table's numbers, however they were saved. The split follows from it, and
@@ -1895,6 +2020,38 @@ export interface components {
             /** @description Plain text, never markup. */
             lines: string[];
             title: string;
+        };
+        /** @description What a generated plugin says of its tool. */
+        Tool: {
+            card?: components["schemas"]["ModelCard"] | null;
+            /** @description The interface's flags, each with its file in the package or in the solver's folder. */
+            files: {
+                [key: string]: string;
+            };
+            /**
+             * @description Whether it holds code that the study itself wrote, and so needs confinement or leave to do
+             *     without.
+             */
+            has_study_code: boolean;
+            interface: components["schemas"]["Interface"];
+            /** @description What a contract must permit to lease it. */
+            permissions: components["schemas"]["Permissions"];
+            /** @description The run that made it. */
+            run_id: components["schemas"]["RunId"];
+        };
+        /** @description What a study has to do with a tool. */
+        ToolTask: {
+            /** @enum {string} */
+            task: "predictor";
+        } | {
+            input: string;
+            solver: components["schemas"]["Solver"];
+            /** @enum {string} */
+            task: "solver_adapter";
+        } | {
+            plugin: string;
+            /** @enum {string} */
+            task: "apply";
         };
         /** @description An equation, `target = …`, rounded for reading. */
         Typeset: {
@@ -2008,6 +2165,7 @@ export type Action = components['schemas']['Action'];
 export type Activity = components['schemas']['Activity'];
 export type Alternative = components['schemas']['Alternative'];
 export type Answer = components['schemas']['Answer'];
+export type Application = components['schemas']['Application'];
 export type Artifact = components['schemas']['Artifact'];
 export type ArtifactId = components['schemas']['ArtifactId'];
 export type Attached = components['schemas']['Attached'];
@@ -2016,6 +2174,7 @@ export type Budget = components['schemas']['Budget'];
 export type Call = components['schemas']['Call'];
 export type CapabilityDetail = components['schemas']['CapabilityDetail'];
 export type CapabilitySpec = components['schemas']['CapabilitySpec'];
+export type CardColumn = components['schemas']['CardColumn'];
 export type Category = components['schemas']['Category'];
 export type CellText = components['schemas']['CellText'];
 export type Check = components['schemas']['Check'];
@@ -2032,6 +2191,7 @@ export type Decision = components['schemas']['Decision'];
 export type DefaultProfile = components['schemas']['DefaultProfile'];
 export type Destination = components['schemas']['Destination'];
 export type Digest = components['schemas']['Digest'];
+export type Domain = components['schemas']['Domain'];
 export type Edge = components['schemas']['Edge'];
 export type Entry = components['schemas']['Entry'];
 export type Event = components['schemas']['Event'];
@@ -2039,6 +2199,7 @@ export type EventPage = components['schemas']['EventPage'];
 export type EventView = components['schemas']['EventView'];
 export type Example = components['schemas']['Example'];
 export type Exchange = components['schemas']['Exchange'];
+export type Executable = components['schemas']['Executable'];
 export type Failure = components['schemas']['Failure'];
 export type Finding = components['schemas']['Finding'];
 export type Fix = components['schemas']['Fix'];
@@ -2048,6 +2209,7 @@ export type Holdout = components['schemas']['Holdout'];
 export type HoldoutRequest = components['schemas']['HoldoutRequest'];
 export type Input = components['schemas']['Input'];
 export type InputSource = components['schemas']['InputSource'];
+export type Interface = components['schemas']['Interface'];
 export type Intervention = components['schemas']['Intervention'];
 export type Job = components['schemas']['Job'];
 export type JobCounts = components['schemas']['JobCounts'];
@@ -2066,6 +2228,7 @@ export type Lineage = components['schemas']['Lineage'];
 export type MeterF64 = components['schemas']['Meter_f64'];
 export type MeterU32 = components['schemas']['Meter_u32'];
 export type MeterU64 = components['schemas']['Meter_u64'];
+export type ModelCard = components['schemas']['ModelCard'];
 export type ModelProfile = components['schemas']['ModelProfile'];
 export type ModelUsage = components['schemas']['ModelUsage'];
 export type Move = components['schemas']['Move'];
@@ -2086,6 +2249,7 @@ export type Prices = components['schemas']['Prices'];
 export type Problem = components['schemas']['Problem'];
 export type Proposal = components['schemas']['Proposal'];
 export type ProviderInfo = components['schemas']['ProviderInfo'];
+export type Publication = components['schemas']['Publication'];
 export type Range = components['schemas']['Range'];
 export type Reason = components['schemas']['Reason'];
 export type ReasonerKind = components['schemas']['ReasonerKind'];
@@ -2096,6 +2260,7 @@ export type RunId = components['schemas']['RunId'];
 export type RunResult = components['schemas']['RunResult'];
 export type RunSummary = components['schemas']['RunSummary'];
 export type Score = components['schemas']['Score'];
+export type Solver = components['schemas']['Solver'];
 export type Spending = components['schemas']['Spending'];
 export type State = components['schemas']['State'];
 export type Status = components['schemas']['Status'];
@@ -2106,6 +2271,8 @@ export type TableOutline = components['schemas']['TableOutline'];
 export type TableStudy = components['schemas']['TableStudy'];
 export type Task = components['schemas']['Task'];
 export type Term = components['schemas']['Term'];
+export type Tool = components['schemas']['Tool'];
+export type ToolTask = components['schemas']['ToolTask'];
 export type Typeset = components['schemas']['Typeset'];
 export type Usage = components['schemas']['Usage'];
 export type Variable = components['schemas']['Variable'];
@@ -2131,6 +2298,41 @@ export interface operations {
         requestBody: {
             content: {
                 "application/octet-stream": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attached"];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    attach_folder: {
+        parameters: {
+            query: {
+                /** @description The file's name. Its ending says how to read it. */
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": string;
             };
         };
         responses: {

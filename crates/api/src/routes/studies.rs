@@ -1,15 +1,16 @@
 //! Making a study: attaching files, previewing the contract, starting the run.
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::StatusCode;
 use sa_record::{Code, Digest, Problem, RunSummary, Study};
 use sa_runtime::{Attachment, Example, MAX_ATTACHMENT_BYTES, Preview, Runtime};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::{router::OpenApiRouter, routes};
+use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
+use utoipa_axum::routes;
 
-use crate::extract::{Body, Query, Upload};
+use crate::extract::{Body, Folder, MAX_FOLDER_BYTES, Query, Upload};
 use crate::reply::{Failure, Reply, reply};
 
 #[derive(Deserialize, IntoParams)]
@@ -28,9 +29,22 @@ struct Attached {
     size: u64,
 }
 
+impl From<Attachment> for Attached {
+    fn from(Attachment { id, name, blob }: Attachment) -> Self {
+        let (sha256, size) = (blob.sha256, blob.size);
+        Self {
+            id,
+            name,
+            sha256,
+            size,
+        }
+    }
+}
+
 pub(super) fn routes() -> OpenApiRouter<Runtime> {
     OpenApiRouter::new()
         .routes(routes!(attach))
+        .routes(routes!(attach_folder).layer(DefaultBodyLimit::max(MAX_FOLDER_BYTES)))
         .routes(routes!(preview))
         .routes(routes!(propose))
         .routes(routes!(start))
@@ -50,17 +64,20 @@ async fn attach(
     if size > Some(MAX_ATTACHMENT_BYTES) {
         return Err(Attachment::too_large(&name).into());
     }
-    reply(move || {
-        let Attachment { id, name, blob } = runtime.attach(&name, &mut content)?;
-        let (sha256, size) = (blob.sha256, blob.size);
-        Ok(Attached {
-            id,
-            name,
-            sha256,
-            size,
-        })
-    })
-    .await
+    reply(move || runtime.attach(&name, &mut content).map(Attached::from)).await
+}
+
+/// Uploads a solver's folder, as a form with a part for each file, whose file name is its path in
+/// the folder. They are packed as one ZIP.
+#[utoipa::path(post, path = "/attachments/folder", params(FileName),
+    request_body(content = String, content_type = "multipart/form-data"),
+    responses((status = OK, body = Attached)))]
+async fn attach_folder(
+    State(runtime): State<Runtime>,
+    Query(FileName { name }): Query<FileName>,
+    Folder(files): Folder,
+) -> Reply<Attached> {
+    reply(move || runtime.attach_folder(&name, files).map(Attached::from)).await
 }
 
 /// The contract that a study would get, or the `problem` that would refuse it. Starts nothing.

@@ -48,6 +48,7 @@ pub fn decision_request(
 
     // Each section takes at most a share of what is left, and the history all the rest.
     let columns = room.share(8, &situation::columns(&briefing));
+    let tool = room.share(2, &situation::tool(&run.contract));
     let profile = room.share(3, &history::profile(run));
     let notes = room.share(3, &situation::notes(run, &briefing));
     let standing = room.share(3, &situation::standing(&briefing));
@@ -56,7 +57,8 @@ pub fn decision_request(
     let history = history::recent(run, &briefing, room.left);
     // What changes least comes first, for the provider's cache.
     let sections = [
-        &terms, &columns, &profile, &history, &artifacts, &standing, &notes, &repair, CLOSING,
+        &terms, &columns, &tool, &profile, &history, &artifacts, &standing, &notes, &repair,
+        CLOSING,
     ];
     let mut request = Request {
         instructions: join(&[RULES, &catalog]),

@@ -163,6 +163,7 @@ pub fn says<T>(result: Result<T, Problem>, words: &[&str]) {
 
 fn built_in(id: &str, capability: &str) -> ProviderInfo {
     ProviderInfo {
+        tool: None,
         spec: CapabilitySpec {
             name: capability.to_owned(),
             ..CapabilitySpec::default()

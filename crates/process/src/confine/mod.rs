@@ -42,6 +42,13 @@ pub struct Confinement {
     pub gaps: Vec<&'static str>,
 }
 
+impl Confinement {
+    pub const NONE: Self = Self {
+        method: "none",
+        gaps: Vec::new(),
+    };
+}
+
 impl Sandbox {
     /// `None` where the system cannot confine.
     pub fn launch(&self, program: impl AsRef<OsStr>) -> io::Result<Option<(Launch, Confinement)>> {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sa_record::{
-    Artifact, Call, CapabilitySpec, Clearance, Code, Problem, RunState, count, suggest,
+    Artifact, Call, CapabilitySpec, Clearance, Code, Problem, RunState, count, kinds, names,
+    suggest,
 };
 
 use crate::reasoner::evaluation_calls;
@@ -101,7 +102,7 @@ fn check_budget(run: &RunState, call: &Call, elapsed: f64) -> Result<(), Problem
         if spent.evaluations.used as usize + under_way.count() >= limit as usize {
             return Err(exhausted(count(limit, "sealed evaluation"), "evaluations"));
         }
-    } else if elapsed >= research_seconds(run) {
+    } else if !contract.is_scoring(&call.capability) && elapsed >= research_seconds(run) {
         return Err(out_of_time(spent.seconds.limit));
     }
     Ok(())
@@ -143,26 +144,36 @@ fn grant(
         let (kind, optional) = kind
             .strip_suffix('?')
             .map_or((&**kind, false), |it| (it, true));
-        let artifact = match (call.artifacts.get(input), run.newest(kind)) {
+        let mut kinds: Vec<&str> = kind.split('|').collect();
+        // A tool is scored as it will be published.
+        if input == names::CANDIDATE
+            && run.contract.is_evaluator(capability)
+            && run.contract.tool.is_some()
+        {
+            kinds = run.contract.candidate_kinds().to_vec();
+        }
+        let needs = match kind {
+            "*" => format!("`{capability}` needs an artifact as `{input}`"),
+            _ => format!(
+                "`{capability}` needs a {} as `{input}`",
+                kinds.join(" or a ")
+            ),
+        };
+        let hint = match kinds[..] {
+            [kinds::PREDICTOR] => format!("`{}` makes one.", names::FREEZE),
+            _ => "Attach or make one, and name it under `artifacts`.".to_owned(),
+        };
+        let artifact = match (call.artifacts.get(input), run.newest(&kinds)) {
             (Some(wanted), _) => find(run, wanted, clearance)?,
             (None, Some(newest)) => newest,
             (None, None) if optional => continue,
-            (None, None) => {
-                let message =
-                    format!("`{capability}` needs a {kind} as `{input}`, and the run has none.");
-                return Err(invalid(message, format!("Attach or make a {kind} first.")));
-            }
+            (None, None) => return Err(invalid(format!("{needs}, and has none."), hint)),
         };
-        if artifact.kind != kind {
+        if kind != "*" && !kinds.contains(&&*artifact.kind) {
             let Artifact {
                 name, kind: found, ..
             } = artifact;
-            let message =
-                format!("`{capability}` needs a {kind} as `{input}`; `{name}` is a {found}.");
-            return Err(invalid(
-                message,
-                format!("Name an artifact of type {kind}."),
-            ));
+            return Err(invalid(format!("{needs}; `{name}` is a {found}."), hint));
         }
         granted.insert(input.clone(), artifact.clone());
     }

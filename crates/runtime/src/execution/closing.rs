@@ -1,56 +1,52 @@
-//! Every ending: the verdict, and then the report.
+//! Every ending: the verdict, any tool that it earns, and then the report.
 
 use sa_record::{
-    ArtifactId, Clearance, Code, Ending, Event, Law, Problem, RunState, Score, Verdict, kinds,
+    Artifact, ArtifactId, Clearance, Code, Ending, Event, Law, Problem, RunState, Score, ToolTask,
+    Verdict, kinds, names,
 };
 use sa_science::ReportFile;
-use sa_store::{RunFolder, RunWriter};
+use sa_store::RunFolder;
 use sa_tables::Table;
+use sa_tools::Frozen;
 
-use super::job::Made;
-use super::sealed::{parse_candidate, working_table};
+use super::Driver;
+use super::sealed::parse_candidate;
 use crate::Runtime;
 
-/// Records the verdict on `ending`, unless one was recorded before a crash, and ends the run.
-pub(super) fn close(
-    runtime: &Runtime,
-    writer: &mut RunWriter,
-    ending: Ending,
-) -> Result<(), Problem> {
-    let folder = writer.folder().clone();
-    let source = working_table(writer.state()).cloned();
-    let read = |it| Table::from_csv(&folder.read(it, Clearance::PUBLIC)?);
-    let working = source.as_ref().map(read).transpose()?;
-    if writer.state().verdict.is_none() {
-        let verdict = judge(runtime, &folder, writer.state(), working.as_ref(), ending)?;
-        writer.append(Event::Judged {
-            verdict: Box::new(verdict),
-        })?;
+impl Driver {
+    /// Records the verdict on `ending`, unless one was recorded before a crash, and ends the run.
+    pub(super) fn close(&mut self, ending: Ending) -> Result<(), Problem> {
+        let (folder, run) = (self.writer.folder().clone(), self.writer.state());
+        let read = |it: &Artifact| folder.read(it, Clearance::PUBLIC);
+        let working = run
+            .working_table()
+            .map(|it| Table::from_csv(&read(it)?))
+            .transpose()?;
+        if run.verdict.is_none() {
+            let verdict = judge(&self.runtime, &folder, run, working.as_ref(), ending)?.into();
+            self.writer.append(Event::Judged { verdict })?;
+        }
+        if self.writer.state().awaits_publication() && !self.publish()? {
+            let cause = self.obstacle.take();
+            return self.writer.append(Event::Paused { cause });
+        }
+        // The report quotes the log's digest, so the log must be durable first.
+        self.writer.sync()?;
+        let (run, store) = (self.writer.state(), &self.runtime.store);
+        let files = closing_files(run, working.as_ref())?;
+        for file in &files {
+            store.copy_report(run.id, &file.name, &file.content)?;
+        }
+        let applies = matches!(run.contract.tool, Some(ToolTask::Apply { .. }));
+        if let Some(table) = run.find_public(names::PREDICTIONS_CSV).filter(|_| applies) {
+            store.copy_report(run.id, &table.name, &read(table)?)?;
+        }
+        let source = run.working_table().map(|it| it.id);
+        let inputs: Vec<ArtifactId> = source.into_iter().chain(run.score().candidate).collect();
+        let files = files.into_iter().map(|it| (it.name, it.kind, it.content));
+        let artifacts = self.store_own(files, &inputs)?;
+        self.writer.append(Event::Ended { artifacts })
     }
-    // The report quotes the log's digest, so the log must be durable first.
-    writer.sync()?;
-    let run = writer.state();
-    let inputs: Vec<ArtifactId> = source
-        .iter()
-        .map(|it| it.id)
-        .chain(run.score().candidate)
-        .collect();
-    let mut artifacts = Vec::new();
-    for (file, n) in closing_files(run, working.as_ref())?
-        .into_iter()
-        .zip(run.artifacts.len() + 1..)
-    {
-        runtime
-            .store
-            .copy_report(run.id, &file.name, &file.content)?;
-        let made = Made {
-            blob: folder.put(Clearance::PUBLIC.taint(), &mut &file.content[..])?,
-            name: file.name,
-            kind: file.kind.to_owned(),
-        };
-        artifacts.push(made.into_artifact(ArtifactId(n), Clearance::PUBLIC, None, inputs.clone()));
-    }
-    writer.append(Event::Ended { artifacts })
 }
 
 /// The report, and beside it any formula as a script.
@@ -100,10 +96,14 @@ fn describe(
     working: Option<&Table>,
 ) -> Result<Option<Law>, Problem> {
     let candidate = score.candidate.and_then(|id| run.artifact(id));
+    let candidate = candidate.and_then(|it| match &*it.kind {
+        kinds::FORMULA => Some(it.clone()),
+        _ => Frozen::of(run, it).ok()?.formula,
+    });
     let (Some(study), Some(working), Some(candidate)) = (&run.contract.table, working, candidate)
     else {
         return Ok(None);
     };
-    let candidate = parse_candidate(&folder.read(candidate, Clearance::PUBLIC)?)?;
+    let candidate = parse_candidate(&folder.read(&candidate, Clearance::PUBLIC)?)?;
     sa_science::describe(&candidate, study, working).map(Some)
 }

@@ -1,12 +1,10 @@
 //! The part of the run loop that gets the next decision.
 
 use sa_record::{
-    Clearance, Code, Ending, Event, JobState, ModelUsage, Problem, RunState, Watcher, count, kinds,
-    names,
+    Code, Ending, Event, JobState, ModelUsage, Problem, RunState, Watcher, count, kinds, names,
 };
 
 use super::admission::{exhausted, out_of_time, research_seconds};
-use super::job::Made;
 use super::{Driver, Signals};
 use crate::reasoner::{Answered, Choice, Errand, evaluation_calls, for_contract};
 
@@ -63,7 +61,7 @@ impl Driver {
         };
         let run = self.writer.state();
         if !matches!(ending, Ending::Error(_)) && awaits_scoring(run) {
-            let reason = "Score the newest formula before the run ends.".to_owned();
+            let reason = "Score the newest result before the run ends.".to_owned();
             return self.record(Event::Decided {
                 reason,
                 calls: evaluation_calls(&run.contract),
@@ -123,21 +121,8 @@ impl Driver {
     }
 
     fn keep(&self, name: String, text: &str) -> Result<sa_record::Artifact, Problem> {
-        let blob = self
-            .writer
-            .folder()
-            .put(Clearance::PUBLIC.taint(), &mut text.as_bytes())?;
-        let made = Made {
-            name,
-            kind: kinds::EXCHANGE.to_owned(),
-            blob,
-        };
-        Ok(made.into_artifact(
-            self.writer.state().next_artifact(),
-            Clearance::PUBLIC,
-            None,
-            Vec::new(),
-        ))
+        let file = (name, kinds::EXCHANGE, text.into());
+        Ok(self.store_own([file], &[])?.remove(0))
     }
 
     fn record(&mut self, event: Event) -> Result<Option<Ending>, Problem> {
@@ -164,7 +149,7 @@ pub(super) fn exhaustion(run: &RunState, latest: usize) -> Option<&Problem> {
 
 fn awaits_scoring(run: &RunState) -> bool {
     let contract = &run.contract;
-    let Some(newest) = run.newest(kinds::FORMULA) else {
+    let Some(newest) = run.newest(contract.candidate_kinds()) else {
         return false;
     };
     let mut last_calls = run.decisions.last().into_iter().flat_map(|it| &it.calls);

@@ -7,15 +7,16 @@ use std::time::{Duration, Instant};
 use std::{process, thread};
 
 use sa_record::{
-    ArtifactId, Clearance, Code, Ending, Event, JobHandle, JobId, Phase, Problem, RunState, names,
+    Artifact, ArtifactId, Clearance, Code, Ending, Event, Fields, JobHandle, JobId, Phase, Problem,
+    RunState, Visibility,
 };
 use sa_store::RunWriter;
 
-use super::admission::{admit, research_seconds, reserved_seconds};
+use super::Signals;
+use super::admission::{Admitted, admit, research_seconds, reserved_seconds};
 use super::deciding::exhaustion;
-use super::job::{Job, Outcome};
+use super::job::{Job, Made, Outcome};
 use super::sealed::Trial;
-use super::{Signals, closing};
 use crate::Runtime;
 use crate::registry::Registry;
 
@@ -167,36 +168,11 @@ impl Driver {
             Ok(admitted) => admitted,
             Err(problem) => return self.writer.append(Event::CallRefused { call, problem }),
         };
-        let evaluates = admitted.clearance != Clearance::PUBLIC;
-        let job = Job {
-            id: run.next_job(),
-            runtime: self.runtime.clone(),
-            folder: self.writer.folder().clone(),
-            contract: run.contract.clone(),
-            inputs: run.due_call(call).inputs.clone(),
-            trial: Trial::of(run, &admitted, registry)?,
-            admitted,
-            signals: self.signals.clone(),
-            grace: if evaluates {
-                reserved_seconds(run)
-            } else {
-                0.0
-            },
-            seconds_limit: run.spending.seconds.limit,
-        };
-        let granted = job
-            .admitted
-            .granted
-            .iter()
-            .map(|(input, it)| (input.clone(), it.id));
-        let answers = job
-            .trial
-            .iter()
-            .map(|it| (names::ANSWERS.to_owned(), it.answers().id));
+        let job = self.job(run.next_job(), run.due_call(call).inputs.clone(), admitted);
         self.writer.append(Event::JobStarted {
             job: job.id,
             call,
-            artifacts: granted.chain(answers).collect(),
+            artifacts: job.given(),
             handle: JobHandle::Local { pid: process::id() },
         })?;
         // Intent before effect. This one sync also carries the end of the job before.
@@ -246,7 +222,43 @@ impl Driver {
         self.writer.append(event)
     }
 
-    fn close(&mut self, ending: Ending) -> Result<(), Problem> {
-        closing::close(&self.runtime, &mut self.writer, ending)
+    fn job(&self, id: JobId, inputs: Fields, admitted: Admitted) -> Job {
+        let run = self.writer.state();
+        let is_scoring = run.contract.is_scoring(&admitted.offer.info().spec.name);
+        Job {
+            id,
+            runtime: self.runtime.clone(),
+            folder: self.writer.folder().clone(),
+            contract: run.contract.clone(),
+            inputs,
+            trial: Trial::of(run, &admitted, &self.registry),
+            admitted,
+            signals: self.signals.clone(),
+            grace: if is_scoring {
+                reserved_seconds(run)
+            } else {
+                0.0
+            },
+            seconds_limit: run.spending.seconds.limit,
+        }
+    }
+
+    /// Stores files that the Runtime made itself, as the next artifacts.
+    pub(super) fn store_own(
+        &self,
+        files: impl IntoIterator<Item = (String, &'static str, Vec<u8>)>,
+        inputs: &[ArtifactId],
+    ) -> Result<Vec<Artifact>, Problem> {
+        let store = |((name, kind, content), n): ((String, &str, Vec<u8>), usize)| {
+            let blob = (self.writer.folder()).put(Visibility::Public, &mut &content[..])?;
+            let made = Made {
+                name,
+                kind: kind.to_owned(),
+                blob,
+            };
+            Ok(made.into_artifact(ArtifactId(n), Clearance::PUBLIC, None, inputs.to_vec()))
+        };
+        let first = self.writer.state().next_artifact().0;
+        files.into_iter().zip(first..).map(store).collect()
     }
 }

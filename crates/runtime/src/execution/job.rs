@@ -32,7 +32,7 @@ pub(super) struct Job {
     pub inputs: Fields,
     pub admitted: Admitted,
     /// The first stage of a sealed evaluation.
-    pub trial: Option<Trial>,
+    pub trial: Option<Result<Trial, Problem>>,
     pub signals: Arc<Signals>,
     /// Seconds that the job may take beyond the end of research.
     pub grace: f64,
@@ -65,6 +65,14 @@ struct Context<'a> {
 }
 
 impl Job {
+    /// The artifacts that it is to read, by input name.
+    pub fn given(&self) -> BTreeMap<String, ArtifactId> {
+        let granted = self.admitted.granted.iter();
+        let granted = granted.map(|(input, it)| (input.clone(), it.id));
+        let of_trial = self.trial.iter().flatten().flat_map(Trial::given);
+        granted.chain(of_trial).collect()
+    }
+
     pub fn run(&self) -> Outcome {
         let mut context = Context {
             job: self,
@@ -116,7 +124,7 @@ impl Context<'_> {
     fn execute(&mut self) -> Result<JobOutput, Problem> {
         let job = self.job;
         if let Some(trial) = &job.trial {
-            let (answers, predictions) = trial.run(self, &job.folder, job.admitted.clearance)?;
+            let (answers, predictions) = trial.as_ref().map_err(Clone::clone)?.run(self, job)?;
             self.store("predictions.csv", kinds::TABLE, &mut &predictions[..])?;
             self.supplied.insert(names::ANSWERS, answers);
             self.supplied.insert(names::PREDICTIONS, predictions);
@@ -205,6 +213,10 @@ impl JobContext for Context<'_> {
         self.supplied.contains_key(input) || self.job.admitted.granted.contains_key(input)
     }
 
+    fn artifact(&self, input: &str) -> Option<&Artifact> {
+        self.job.admitted.granted.get(input)
+    }
+
     fn read(&self, input: &str) -> Result<Vec<u8>, Problem> {
         let Admitted {
             granted, clearance, ..
@@ -279,7 +291,10 @@ impl Workspace for Context<'_> {
         let mut files = BTreeMap::new();
         for (input, artifact) in granted {
             let mut content = self.job.folder.open(artifact, *clearance)?;
-            files.insert(input.clone(), copy_to(folder, input, &mut content)?);
+            files.insert(
+                input.clone(),
+                hand_over(folder, input, &artifact.kind, &mut content)?,
+            );
         }
         for (&input, bytes) in &self.supplied {
             files.insert(input.to_owned(), copy_to(folder, input, &mut &bytes[..])?);
@@ -290,6 +305,20 @@ impl Workspace for Context<'_> {
     fn log(&self, text: &str) {
         lock(&self.files).log(text);
     }
+}
+
+/// Gives a program an artifact, as [`Workspace::copy_inputs`] says.
+pub(crate) fn hand_over(
+    folder: &Path,
+    name: &str,
+    kind: &str,
+    content: &mut dyn Read,
+) -> Result<PathBuf, Problem> {
+    if kind != kinds::SOLVER_BUNDLE || name.ends_with(".zip") {
+        return copy_to(folder, name, content);
+    }
+    let path = folder.join(name);
+    sa_tools::solver::unpack(content, &path).map(|()| path)
 }
 
 /// `name` is one that admission has checked.

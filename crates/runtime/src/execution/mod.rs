@@ -5,6 +5,8 @@ mod closing;
 mod deciding;
 mod driver;
 mod job;
+mod publishing;
+mod refit;
 pub(crate) mod sealed;
 mod signals;
 

@@ -1,21 +1,19 @@
 //! The first stage of a sealed evaluation: the Runtime applies the candidate to the sealed rows'
 //! features. The candidate never sees their targets, and the evaluator never runs the candidate.
 
-use std::collections::BTreeMap;
-use std::fs;
-use std::io::Read;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use sa_executor::Executor;
 use sa_record::{
-    Artifact, Candidate, Clearance, Code, Contract, Fields, JobContext, Problem, RunState, Stop,
-    TableStudy, Workspace, kinds, names,
+    Artifact, ArtifactId, Candidate, Clearance, Code, Fields, JobContext, Problem, RunState, Stop,
+    TableStudy, kinds, names,
 };
-use sa_store::{OrProblem, RunFolder};
 use sa_tables::{Column, Table, Values};
+use sa_tools::Frozen;
 
 use super::admission::Admitted;
-use super::job::copy_to;
+use super::job::Job;
+use super::refit::Refit;
 use crate::registry::{Offer, Registry};
 use crate::runtime::lock;
 
@@ -28,8 +26,14 @@ pub(crate) const FOLD: &str = "fold";
 pub(super) struct Trial {
     working: Artifact,
     sealed: Artifact,
-    /// Under cross-validation, the call that made the candidate, to be repeated for each fold.
-    recipe: Option<(Arc<Offer>, Fields)>,
+    method: Method,
+}
+
+enum Method {
+    Formula,
+    Predictor(Box<Frozen>),
+    /// The call that made the candidate, to be repeated for each fold.
+    CrossValidation(Arc<Offer>, Fields),
 }
 
 /// Predictions for some rows, beside the mean target of the rows that were fitted.
@@ -44,80 +48,139 @@ impl Trial {
         run: &RunState,
         call: &Admitted,
         registry: &Registry,
-    ) -> Result<Option<Self>, Problem> {
+    ) -> Option<Result<Self, Problem>> {
         let evaluates = call.clearance != Clearance::PUBLIC;
-        let candidate = call.granted.get(names::CANDIDATE).filter(|_| evaluates);
-        let (Some(study), Some(candidate)) = (&run.contract.table, candidate) else {
-            return Ok(None);
-        };
+        let candidate = call.granted.get(names::CANDIDATE).filter(|_| evaluates)?;
+        Some(Self::new(
+            run,
+            run.contract.table.as_ref()?,
+            candidate,
+            registry,
+        ))
+    }
+
+    fn new(
+        run: &RunState,
+        study: &TableStudy,
+        candidate: &Artifact,
+        registry: &Registry,
+    ) -> Result<Self, Problem> {
         let missing = || Problem::internal("a table study lacks one of its parts");
-        let mut recipe = None;
-        if study.is_cross_validated() {
+        let method = if study.is_cross_validated() {
             let job = candidate
                 .job
                 .and_then(|id| run.job(id))
                 .ok_or_else(missing)?;
             let lease = run.contract.lease(&job.capability).ok_or_else(missing)?;
-            recipe = Some((registry.leased(lease)?.clone(), job.inputs.clone()));
-        }
+            Method::CrossValidation(registry.leased(lease)?.clone(), job.inputs.clone())
+        } else if candidate.kind == kinds::PREDICTOR {
+            Method::Predictor(Frozen::of(run, candidate)?.into())
+        } else {
+            Method::Formula
+        };
         let sealed = run
             .artifacts
             .iter()
             .find(|it| !it.is_public() && it.kind == kinds::TABLE);
-        Ok(Some(Self {
-            working: working_table(run).ok_or_else(missing)?.clone(),
+        Ok(Self {
+            working: run.working_table().ok_or_else(missing)?.clone(),
             sealed: sealed.ok_or_else(missing)?.clone(),
-            recipe,
-        }))
+            method,
+        })
     }
 
-    /// The artifact that holds the rows to be scored.
-    pub fn answers(&self) -> &Artifact {
-        if self.recipe.is_some() {
-            &self.working
-        } else {
-            &self.sealed
-        }
+    /// What it reads besides the candidate: the rows to be scored, and a predictor's files.
+    pub fn given(&self) -> Vec<(String, ArtifactId)> {
+        let (answers, files) = match &self.method {
+            Method::CrossValidation(..) => (&self.working, None),
+            Method::Predictor(frozen) => (&self.sealed, Some(&frozen.files)),
+            Method::Formula => (&self.sealed, None),
+        };
+        let given = files
+            .into_iter()
+            .flatten()
+            .chain([(&names::ANSWERS, answers)]);
+        given
+            .map(|(input, it)| ((*input).to_owned(), it.id))
+            .collect()
     }
 
     /// The answers and the predictions, as clean tables.
-    pub fn run(
-        &self,
-        job: &dyn JobContext,
-        folder: &RunFolder,
-        clearance: Clearance,
-    ) -> Result<(Vec<u8>, Vec<u8>), Problem> {
-        let study = job.contract().table.as_ref();
+    pub fn run(&self, context: &dyn JobContext, job: &Job) -> Result<(Vec<u8>, Vec<u8>), Problem> {
+        let study = job.contract.table.as_ref();
         let study = study.ok_or_else(|| Problem::internal("there is no table to score on"))?;
-        let working = folder.read(&self.working, clearance)?;
-        let sealed = folder.read(&self.sealed, clearance)?;
+        let working = job.folder.read(&self.working, job.admitted.clearance)?;
+        let sealed = job.folder.read(&self.sealed, job.admitted.clearance)?;
         let (fitted, rows) = (Table::from_csv(&working)?, Table::from_csv(&sealed)?);
-        let (answers, predictions) = match &self.recipe {
-            None => (
+        let numbers = |it: Predictions| (Values::Numbers(it.predicted), it.baseline);
+        let (answers, (predicted, baseline)) = match &self.method {
+            Method::Formula => (
                 sealed,
-                apply(&job.read(names::CANDIDATE)?, study, &fitted, &rows)?,
+                numbers(apply(
+                    &context.read(names::CANDIDATE)?,
+                    study,
+                    &fitted,
+                    &rows,
+                )?),
             ),
-            Some(recipe) => (
-                working,
-                cross_validate(job, recipe, study, &fitted, rows.numbers(FOLD)?)?,
-            ),
+            Method::CrossValidation(offer, inputs) => {
+                let folds = rows.numbers(FOLD)?;
+                (
+                    working,
+                    numbers(cross_validate(
+                        context, offer, inputs, study, &fitted, folds,
+                    )?),
+                )
+            }
+            Method::Predictor(frozen) => {
+                let (features, like) = (
+                    rows.select(&study.features)?,
+                    &fitted.column(&study.target.name)?.values,
+                );
+                let executor = Executor(job.runtime.plugins.clone());
+                let predicted = frozen.predict(&executor, &job.folder, &features, like, context);
+                let predicted = predicted.map_err(|problem| discreet(problem, context))?;
+                (sealed, (predicted, baseline(study, &fitted, rows.rows())))
+            }
         };
-        let column = |name: &str, values| Column {
-            name: name.to_owned(),
-            values: Values::Numbers(values),
-        };
-        let columns = vec![
-            column(names::PREDICTED, predictions.predicted),
-            column(names::BASELINE, predictions.baseline),
+        let columns = [
+            (names::PREDICTED, predicted),
+            (names::BASELINE, Values::Numbers(baseline)),
         ];
-        Ok((answers, Table { columns }.to_csv()))
+        let columns = columns.map(|(name, values)| Column {
+            name: name.to_owned(),
+            values,
+        });
+        Ok((
+            answers,
+            Table {
+                columns: columns.into(),
+            }
+            .to_csv(),
+        ))
     }
 }
 
-/// The working rows of a table study: the first public table, which the Runtime made itself.
-pub(super) fn working_table(run: &RunState) -> Option<&Artifact> {
-    run.contract.table.as_ref()?;
-    run.public_artifacts().find(|it| it.kind == kinds::TABLE)
+/// A predictor that has seen sealed features could tell of them in how it fails.
+fn discreet(problem: Problem, job: &dyn JobContext) -> Problem {
+    if matches!(
+        problem.code,
+        Code::Storage | Code::Damaged | Code::Unauthorised
+    ) {
+        return problem;
+    }
+    job.workspace()
+        .inspect(|it| it.log(&format!("{}\n", problem.message)));
+    Problem::job_failed(
+        "The predictor failed on the sealed rows, or left one without a finite prediction.",
+        "What it said is private. It must handle values, categories and gaps that it has not seen.",
+    )
+}
+
+/// The mean target of the fitted rows, for each of `rows`. Classes of text have none.
+fn baseline(study: &TableStudy, fitted: &Table, rows: usize) -> Vec<f64> {
+    let targets = fitted.numbers(&study.target.name).unwrap_or_default();
+    vec![targets.iter().sum::<f64>() / targets.len() as f64; rows]
 }
 
 pub(super) fn parse_candidate(bytes: &[u8]) -> Result<Candidate, Problem> {
@@ -133,33 +196,22 @@ fn apply(
     fitted: &Table,
     sealed: &Table,
 ) -> Result<Predictions, Problem> {
-    let features = study
-        .features
-        .iter()
-        .map(|it| sealed.column(&it.name).cloned());
-    let columns = features.collect::<Result<_, _>>()?;
-    let predicted = sa_science::predict(
-        &parse_candidate(candidate)?,
-        &Table { columns },
-        sealed.rows(),
-    );
-    let predicted = predicted.map_err(|problem| Problem {
-        code: Code::JobFailed,
-        ..problem
-    })?;
-    let targets = fitted.numbers(&study.target.name)?;
-    let mean = targets.iter().sum::<f64>() / targets.len() as f64;
-    let baseline = vec![mean; predicted.len()];
+    let features = sealed.select(&study.features)?;
+    let predicted = sa_science::predict(&parse_candidate(candidate)?, &features, sealed.rows());
     Ok(Predictions {
-        predicted,
-        baseline,
+        predicted: predicted.map_err(|problem| Problem {
+            code: Code::JobFailed,
+            ..problem
+        })?,
+        baseline: baseline(study, fitted, sealed.rows()),
     })
 }
 
 /// Predicts each fold with a candidate that was made, from the start, without that fold.
 fn cross_validate(
     job: &dyn JobContext,
-    (offer, inputs): &(Arc<Offer>, Fields),
+    offer: &Offer,
+    inputs: &Fields,
     study: &TableStudy,
     table: &Table,
     folds: &[f64],
@@ -200,89 +252,4 @@ fn cross_validate(
         }
     }
     Ok(all)
-}
-
-/// A throwaway job on one fold's working rows. Nothing of it is kept but its formula.
-struct Refit<'a> {
-    job: &'a dyn JobContext,
-    inputs: &'a Fields,
-    fold: usize,
-    table: Vec<u8>,
-    candidate: Mutex<Vec<u8>>,
-    /// The seconds that the later folds will need.
-    left_for_others: f64,
-}
-
-impl JobContext for Refit<'_> {
-    fn contract(&self) -> &Contract {
-        self.job.contract()
-    }
-
-    fn inputs(&self) -> &Fields {
-        self.inputs
-    }
-
-    fn has(&self, input: &str) -> bool {
-        input == names::TABLE
-    }
-
-    fn read(&self, input: &str) -> Result<Vec<u8>, Problem> {
-        self.has(input)
-            .then(|| self.table.clone())
-            .ok_or_else(only_its_rows)
-    }
-
-    fn create(&self, _name: &str, kind: &str, content: &mut dyn Read) -> Result<(), Problem> {
-        if kind == kinds::FORMULA {
-            let mut candidate = lock(&self.candidate);
-            candidate.clear();
-            content
-                .read_to_end(&mut candidate)
-                .map_err(Problem::internal)?;
-        }
-        Ok(())
-    }
-
-    fn progress(&self, _fraction: f64, _message: &str) {}
-
-    fn stop(&self) -> Option<Stop> {
-        let late = (self.seconds_left() <= 0.0).then_some(Stop::OutOfTime);
-        self.job.stop().or(late)
-    }
-
-    fn seconds_left(&self) -> f64 {
-        self.job.seconds_left() - self.left_for_others
-    }
-
-    fn record(&self) -> Result<RunState, Problem> {
-        Err(only_its_rows())
-    }
-
-    fn workspace(&self) -> Option<&dyn Workspace> {
-        Some(self)
-    }
-}
-
-/// A folder inside the evaluation's own workspace, and so just as private.
-impl Workspace for Refit<'_> {
-    fn path(&self) -> Result<PathBuf, Problem> {
-        let own = self.job.workspace().ok_or_else(only_its_rows)?;
-        let path = own.path()?.join(format!("fold-{}", self.fold));
-        fs::create_dir_all(&path).or_cannot("create", &path)?;
-        Ok(path)
-    }
-
-    fn copy_inputs(&self, folder: &Path) -> Result<BTreeMap<String, PathBuf>, Problem> {
-        let table = copy_to(folder, names::TABLE, &mut &self.table[..])?;
-        Ok([(names::TABLE.to_owned(), table)].into())
-    }
-
-    fn log(&self, text: &str) {
-        self.job.workspace().inspect(|own| own.log(text));
-    }
-}
-
-fn only_its_rows() -> Problem {
-    let hint = "Give the study a holdout share, so that it is not cross-validated.";
-    Problem::job_failed("A fold's fit may read only its own rows.", hint)
 }

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use sa_record::{Action, Artifact, Clearance, Contract, Digest, Problem, RunState, State, kinds};
 use sa_store::{Bundle, BundleWriter, FileDigest, Replay, RunFolder};
+use sa_tools::Frozen;
 
 use crate::verification::{check_verdict, find_digest};
 use crate::{Runtime, ZipKind, ZipVerification};
@@ -110,17 +111,43 @@ fn selection(run: &RunState) -> BTreeMap<String, &Artifact> {
     }
     let is_report =
         |it: &Artifact| it.job.is_none() && [kinds::REPORT, kinds::PLOT].contains(&&*it.kind);
+    let tool = sa_tools::exported(run);
+    let accepted = score
+        .candidate
+        .and_then(|id| run.artifact(id))
+        .filter(|_| tool.is_empty());
+    let frozen = accepted.and_then(|it| Frozen::of(run, it).ok());
+    let is_frozen = |id| {
+        frozen
+            .iter()
+            .any(|it| it.files.values().any(|file| file.id == id))
+    };
     let place = |it: &Artifact| match it.job {
         _ if is_report(it) => Some(it.name.clone()),
-        None if it.kind == kinds::SOURCE => Some(format!("model/{}", it.name)),
-        _ if score.candidate == Some(it.id) => Some("model/formula.json".to_owned()),
+        None if it.name == "predict.py" && it.kind == kinds::SOURCE => {
+            Some("model/predict.py".to_owned())
+        }
+        _ if accepted == Some(it) && it.kind == kinds::FORMULA => {
+            Some("model/formula.json".to_owned())
+        }
+        _ if accepted == Some(it) || is_frozen(it.id) => {
+            Some(format!("model/{}", file_name(&it.name)))
+        }
         Some(job) if deciding.contains(&job) => {
             Some(format!("results/{}-{}", it.id, file_name(&it.name)))
         }
         _ => None,
     };
-    run.public_artifacts()
-        .filter_map(|it| Some((place(it)?, it)))
+    let placed = run
+        .public_artifacts()
+        .filter_map(|it| Some((place(it)?, it)));
+    let path = |path: &str| {
+        path.split('/')
+            .map(file_name)
+            .fold("tool".to_owned(), |all, it| all + "/" + &it)
+    };
+    placed
+        .chain(tool.iter().map(|(at, it)| (path(at), *it)))
         .collect()
 }
 

@@ -1,11 +1,11 @@
 //! Binding each criterion to the one capability whose word counts for it.
 
 use sa_record::{
-    AccessRole, Criterion, Goal, Problem, ReasonerKind, Study, TableStudy, names, suggest,
+    AccessRole, Criterion, Goal, Problem, ReasonerKind, Study, TableStudy, ToolTask, names, suggest,
 };
 
 use super::capabilities::{self, Offers, name};
-use super::invalid;
+use super::{invalid, tools};
 use crate::registry::{Offer, Registry};
 
 /// What a table study must reach when the person says nothing.
@@ -22,13 +22,16 @@ pub(super) fn default_goal() -> Goal {
 pub(super) fn bind(
     study: &Study,
     table: Option<&TableStudy>,
+    task: Option<&ToolTask>,
     offers: &mut Offers,
     registry: &Registry,
 ) -> Result<Vec<Criterion>, Problem> {
     let sealed = table.is_some();
-    let judged_by_default = table.filter(|_| study.reasoner.provider != ReasonerKind::Plan);
+    let judged_by_default =
+        table.filter(|_| study.reasoner.provider != ReasonerKind::Plan || task.is_some());
+    let leases_classes = offers.iter().any(|it| name(it) == names::CLASSIFICATION);
     let default = judged_by_default.map(|table| match table.classes {
-        Some(classes) if offers.iter().any(|it| name(it) == names::CLASSIFICATION) => Goal {
+        Some(classes) if table.classify || leases_classes => Goal {
             metric: names::BALANCED_ACCURACY.to_owned(),
             // Halfway from chance to 1.
             at_least: Some((1.0 + 1.0 / classes as f64) / 2.0),
@@ -41,7 +44,7 @@ pub(super) fn bind(
         given => given,
     };
     let mut criteria = Vec::new();
-    for goal in goals {
+    for goal in goals.iter().chain(&tools::goal(task)) {
         check_bounds(goal)?;
         let capability = measurer(goal, sealed, offers, registry)?;
         capabilities::add(offers, &capability, study, registry)?;

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use sa_record::{
-    AccessRole, Code, Problem, ReasonerKind, ReasonerSpec, Step, Study, TableStudy, names, suggest,
+    AccessRole, Code, Problem, ReasonerKind, ReasonerSpec, Step, Study, TableStudy, ToolTask,
+    names, suggest,
 };
 
-use super::invalid;
+use super::{invalid, tools};
+use crate::reasoner::fitter;
 use crate::registry::{Offer, Registry};
 
 pub(super) type Offers = Vec<Arc<Offer>>;
@@ -15,13 +17,11 @@ pub(super) type Offers = Vec<Arc<Offer>>;
 pub(super) fn choose(
     study: &Study,
     table: Option<&TableStudy>,
+    task: Option<&ToolTask>,
     registry: &Registry,
 ) -> Result<Offers, Problem> {
     check_names(study, registry)?;
-    let fitter = table.map(|table| match table.formula {
-        Some(_) => names::FIT,
-        None => names::SEARCH,
-    });
+    let fitter = table.map(fitter);
     let kind = study.reasoner.provider;
     let of_plugins = registry
         .all()
@@ -50,7 +50,7 @@ pub(super) fn choose(
         return Err(invalid(message, "Add it, or leave `capabilities` out."));
     }
     let mut offers = Offers::new();
-    for capability in wanted {
+    for capability in wanted.iter().chain(tools::capabilities(table, task)) {
         add(&mut offers, capability, study, registry)?;
     }
     if table.is_none()
@@ -148,11 +148,7 @@ fn plugin_ids<'a>(study: &'a Study, registry: &'a Registry) -> impl Iterator<Ite
 
 /// A request that names PySR, or a polynomial, gets that search and no other.
 fn named_in_goal(capability: &str, study: &Study) -> Option<&'static str> {
-    let goal = study.goal.to_lowercase();
-    let is_named = |id: &&str| {
-        goal.split(|c: char| !c.is_alphanumeric())
-            .any(|word| id.strip_prefix("ml.") == Some(word))
-    };
+    let is_named = |id: &&str| study.says(id.trim_start_matches("ml."));
     ["ml.pysr", "ml.polynomial"]
         .into_iter()
         .find(is_named)
@@ -164,7 +160,7 @@ fn is_everyday_tool(offer: &Offer, has_table: bool) -> bool {
     let info = offer.info();
     let is_research = offer.is_built_in() && info.spec.access_role == AccessRole::Research;
     is_research
-        && info.provider != "toy"
+        && !["toy", sa_tools::PROVIDER].contains(&&*info.provider)
         && name(offer) != names::REPORT
         && (has_table || name(offer) != names::SEARCH)
 }
@@ -173,6 +169,7 @@ fn scores_sealed_rows(offer: &Offer) -> bool {
     let spec = &offer.info().spec;
     spec.access_role == AccessRole::TrustedEvaluator
         && spec.artifact_inputs.contains_key(names::CANDIDATE)
+        && spec.name != names::CHECK_ADAPTER
 }
 
 fn example(offer: &Offer) -> Step {

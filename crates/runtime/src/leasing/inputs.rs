@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use sa_record::{
-    ArtifactId, Input, Problem, ReasonerKind, Study, TableOutline, TableStudy, Visibility, kinds,
-    suggest,
+    ArtifactId, Input, Problem, ReasonerKind, Solver, Study, TableOutline, TableStudy, Visibility,
+    kinds, suggest,
 };
 use sa_store::Store;
 use sa_tables::{Column, Sealed, Sheet, Table, Values};
@@ -58,28 +58,27 @@ impl Inputs {
         Some(sheet.outline(&loaded.input.name))
     }
 
-    /// The contract's inputs and table, and the artifacts that hold them.
-    pub fn prepare(
-        self,
-        study: &Study,
-    ) -> Result<(Vec<Input>, Option<TableStudy>, Material), Problem> {
+    pub fn prepare(self, study: &Study) -> Result<Intake, Problem> {
         let mut intake = Intake::default();
-        let studied = self
-            .studied
-            .map(|studied| intake.seal(study, studied, self.holdout));
-        let table = studied.transpose()?;
+        if let Some(studied) = self.studied {
+            intake.table = Some(intake.seal(study, studied, self.holdout)?);
+        }
         for source in self.others {
             intake.add_other(study, source)?;
         }
         intake.check_nothing_private_is_public()?;
-        Ok((intake.inputs, table, intake.material))
+        Ok(intake)
     }
 }
 
+/// What the contract is to say of the attachments, and the artifacts that hold them.
 #[derive(Default)]
-struct Intake {
-    inputs: Vec<Input>,
-    material: Material,
+pub(super) struct Intake {
+    pub inputs: Vec<Input>,
+    pub table: Option<TableStudy>,
+    /// By input name.
+    pub solvers: Vec<(String, Solver)>,
+    pub material: Material,
 }
 
 impl Intake {
@@ -123,7 +122,10 @@ impl Intake {
     /// A table is kept both as it came and clean; the clean one takes the input's name.
     fn add_other(&mut self, study: &Study, source: Source) -> Result<(), Problem> {
         let (name, visibility) = (source.name.clone(), source.visibility);
-        if source.holds_a_table(study) {
+        if let Some((loaded, solver)) = source.read_solver(study)? {
+            self.add_file(name.clone(), kinds::SOLVER_BUNDLE, loaded);
+            self.solvers.push((name, solver));
+        } else if source.holds_a_table(study) {
             let (loaded, sheet) = source.read_table(study)?;
             let table = sheet.to_table(study)?;
             let original = self.add_file(source.file_name, kinds::FILE, loaded);
@@ -190,7 +192,14 @@ fn is_about_a_table(study: &Study, sources: &[Source]) -> bool {
     let says_how =
         study.target.is_some() || study.formula.is_some() || study.holdout != Default::default();
     let kind = study.reasoner.provider;
+    let has_solver = sources.iter().any(Source::may_be_a_solver);
     match kind {
+        _ if has_solver
+            && !says_how
+            && (study.permissions.publish_plugins || sources.len() == 1) =>
+        {
+            false
+        }
         ReasonerKind::Auto => {
             says_how
                 || !sources.is_empty() && (study.capabilities.is_empty() || !study.goal.is_empty())

@@ -1,12 +1,14 @@
 //! From a study as asked to a contract: everything that can be refused is refused here.
 
 mod acceptance;
+mod applying;
 mod capabilities;
 mod inputs;
 mod material;
 mod permissions;
 mod proposal;
 mod source;
+mod tools;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -20,7 +22,7 @@ use sa_store::RunWriter;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use self::inputs::Inputs;
+use self::inputs::{Inputs, Intake};
 use self::material::Material;
 use crate::Runtime;
 use crate::registry::{Offer, Registry};
@@ -59,13 +61,14 @@ impl Runtime {
     pub fn preview(&self, study: &Study) -> Result<Preview, Problem> {
         let mut table = None;
         let completed = self.completed(study);
-        let draft = completed.clone().and_then(|study| {
+        let draft = completed.clone().and_then(|(study, registry)| {
             let inputs = Inputs::read(&study, &self.store)?;
             table = inputs.outline();
-            self.draft_from(&study, inputs)
+            self.draft_from(&study, inputs, &registry)
         });
-        let drafted = draft.as_ref().map(|it| it.contract.table.is_some());
-        let can_propose = completed.is_ok_and(|it| proposal::is_open(study, &it.reasoner, drafted));
+        let drafted = draft.as_ref().map(|it| &it.contract);
+        let can_propose =
+            completed.is_ok_and(|it| proposal::is_open(study, &it.0.reasoner, drafted));
         let terms = draft.as_ref().map(Draft::terms).unwrap_or_default();
         let (contract, problem) = match draft {
             Ok(draft) => (Some(draft.contract), None),
@@ -84,8 +87,8 @@ impl Runtime {
     }
 
     pub(crate) fn draft(&self, study: &Study) -> Result<Draft, Problem> {
-        let study = self.completed(study)?;
-        self.draft_from(&study, Inputs::read(&study, &self.store)?)
+        let (study, registry) = self.completed(study)?;
+        self.draft_from(&study, Inputs::read(&study, &self.store)?, &registry)
     }
 
     /// Stores the inputs and records the contract. Gives the run's writer and its providers.
@@ -111,12 +114,12 @@ impl Runtime {
         }
     }
 
-    /// The study with its reasoner's profile and defaults filled in.
-    fn completed(&self, study: &Study) -> Result<Study, Problem> {
+    /// The study with its reasoner and any tool that it asks for filled in, and what it may lease.
+    fn completed(&self, study: &Study) -> Result<(Study, Registry), Problem> {
         check_sizes(study)?;
-        let mut study = study.clone();
+        let (mut study, registry) = (study.clone(), self.registry_for(study)?);
         study.reasoner = self.complete_reasoner(&study.reasoner)?;
-        Ok(study)
+        Ok((applying::planned(study, &registry, &self.store)?, registry))
     }
 
     fn registry_for(&self, study: &Study) -> Result<Registry, Problem> {
@@ -129,14 +132,27 @@ impl Runtime {
         )
     }
 
-    fn draft_from(&self, study: &Study, inputs: Inputs) -> Result<Draft, Problem> {
+    fn draft_from(
+        &self,
+        study: &Study,
+        inputs: Inputs,
+        registry: &Registry,
+    ) -> Result<Draft, Problem> {
         let permissions = permissions::check(study, &inputs.private_paths(), &self.directories())?;
-        let (inputs, table, material) = inputs.prepare(study)?;
-        let registry = self.registry_for(study)?;
-        let mut offers = capabilities::choose(study, table.as_ref(), &registry)?;
+        let Intake {
+            inputs,
+            table,
+            solvers,
+            material,
+        } = inputs.prepare(study)?;
+        let tool = tools::task(study, table.as_ref(), solvers)?;
+        let mut offers = capabilities::choose(study, table.as_ref(), tool.as_ref(), registry)?;
+        tools::check_permissions(&offers, &permissions)?;
         let reasoner = capabilities::reasoner(study, table.is_some(), &offers)?;
-        let acceptance = acceptance::bind(study, table.as_ref(), &mut offers, &registry)?;
+        let acceptance =
+            acceptance::bind(study, table.as_ref(), tool.as_ref(), &mut offers, registry)?;
         let goal = match (study.goal.trim(), &table) {
+            ("", Some(table)) if table.predictor => format!("Predict {}", table.target.label),
             ("", Some(table)) => format!("Find a formula for {}", table.target.label),
             ("", None) => format!("Run {}", capabilities::listed(&offers)),
             (goal, _) => goal.to_owned(),
@@ -146,6 +162,7 @@ impl Runtime {
             inputs,
             budget: budget(study, &reasoner, table.as_ref(), &offers)?,
             table,
+            tool,
             capabilities: offers.iter().map(|offer| offer.lease()).collect(),
             acceptance,
             permissions,

@@ -1,7 +1,9 @@
 //! Leasing with a model: it proposes capabilities and criteria, which the person then sees.
 
 use sa_models::{Brief, Outcome, Proposed, Repair};
-use sa_record::{AccessRole, Code, ModelUsage, Problem, Proposal, ReasonerSpec, Study, Visibility};
+use sa_record::{
+    AccessRole, Code, Contract, ModelUsage, Problem, Proposal, ReasonerSpec, Study, Visibility,
+};
 
 use super::acceptance::default_goal;
 use super::{NO_TARGET, budget};
@@ -23,6 +25,7 @@ impl Runtime {
         let offered = registry
             .all()
             .filter(|it| it.is_built_in() || it.info().spec.access_role == AccessRole::Research);
+        let offered = offered.filter(|it| it.info().provider != sa_tools::PROVIDER);
         let mut capabilities: Vec<_> = offered.map(|it| it.info().spec.clone()).collect();
         capabilities.sort_by(|a, b| a.name.cmp(&b.name));
         capabilities.dedup_by(|later, first| later.name == first.name);
@@ -63,10 +66,13 @@ impl Runtime {
                     return Err(format!("`{name}` is not one of the capabilities on offer."));
                 }
                 let study = adopt(study, proposed, preview.table.is_some(), usage);
-                let checked = self
-                    .draft(&study)
-                    .map_err(|it| format!("{} {}", it.message, it.hint));
-                checked.map(|_| study)
+                match self.draft(&study) {
+                    // A permission is for the person to give, when the contract is shown.
+                    Err(it) if it.code != Code::Unauthorised => {
+                        Err(format!("{} {}", it.message, it.hint))
+                    }
+                    _ => Ok(study),
+                }
             });
             match adopted {
                 Ok(study) => return Ok(study),
@@ -89,11 +95,15 @@ impl Runtime {
 }
 
 /// Whether a model has anything to propose. A table study whose target is clear needs nothing.
-pub(super) fn is_open(study: &Study, spec: &ReasonerSpec, drafted: Result<bool, &Problem>) -> bool {
+pub(super) fn is_open(
+    study: &Study,
+    spec: &ReasonerSpec,
+    drafted: Result<&Contract, &Problem>,
+) -> bool {
     let lacks_a_target = |problem: &Problem| {
         study.target.is_none() && problem.fixes.iter().any(|it| it.key == "target")
     };
-    let is_free = drafted.map_or_else(lacks_a_target, |has_table| !has_table);
+    let is_free = drafted.map_or_else(lacks_a_target, |it| it.table.is_none() && it.tool.is_none());
     spec.provider.is_model() && study.capabilities.is_empty() && study.proposal.is_none() && is_free
 }
 

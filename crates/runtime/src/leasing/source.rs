@@ -4,9 +4,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use sa_record::{Code, ColumnKind, Digest, Input, InputSource, Problem, Study, Visibility};
+use sa_plugins::Files;
+use sa_record::{Code, ColumnKind, Digest, Input, InputSource, Problem, Solver, Study, Visibility};
 use sa_store::{Blob, Store};
 use sa_tables::Sheet;
+use sa_tools::solver;
 
 use super::invalid;
 use super::material::Content;
@@ -59,6 +61,45 @@ impl Source {
         endings.iter().any(|it| ending.eq_ignore_ascii_case(it))
     }
 
+    pub fn may_be_a_solver(&self) -> bool {
+        self.visibility == Visibility::Public && (self.path.is_dir() || self.ends_in(&["zip"]))
+    }
+
+    /// A folder, packed; or a ZIP, if it holds a program and its documentation. Any other ZIP is
+    /// just a file, unless the study is to publish it.
+    pub fn read_solver(&self, study: &Study) -> Result<Option<(Loaded, Solver)>, Problem> {
+        if !self.may_be_a_solver() {
+            return Ok(None);
+        }
+        let read = || {
+            let zip = match self.path.is_dir() {
+                true => solver::pack(Files::read(&self.path)?)?,
+                false => self.head(Files::MAX_ZIP_BYTES + 1)?,
+            };
+            let solver = solver::profile(&zip)?;
+            let lacks = match (
+                solver.executables.is_empty(),
+                solver.readme.trim().is_empty(),
+            ) {
+                (false, false) => return Ok((self.in_memory(zip), solver)),
+                (true, _) => "no native program (ELF, PE or Mach-O)",
+                (_, true) => "no README or usage notes in plain text",
+            };
+            let message = format!(
+                "{} is not a solver's folder: it has {lacks}.",
+                self.file_name
+            );
+            Err(invalid(
+                message,
+                "Add that, or attach its files one by one.",
+            ))
+        };
+        match read() {
+            Err(_) if !self.path.is_dir() && !study.permissions.publish_plugins => Ok(None),
+            read => read.map(Some),
+        }
+    }
+
     pub fn holds_a_table(&self, study: &Study) -> bool {
         self.is_plainly_a_table()
             || sa_tables::is_table(&self.file_name)
@@ -66,34 +107,42 @@ impl Source {
     }
 
     pub fn read_table(&self, study: &Study) -> Result<(Loaded, Sheet), Problem> {
-        let file = File::open(&self.path).map_err(|error| self.unreadable(&error))?;
         let too_large = || {
             let limit = sa_tables::MAX_BYTES >> 20;
             let message = format!("{} is over {limit} MiB.", self.file_name);
             Problem::new(Code::TooLarge, message, "Attach a sample of its rows.")
         };
-        let size = file.metadata().map_or(0, |it| it.len());
-        if size > sa_tables::MAX_BYTES {
+        if self.size() > sa_tables::MAX_BYTES {
             return Err(too_large());
         }
-        let mut bytes = Vec::with_capacity(size as usize);
-        let read = file.take(sa_tables::MAX_BYTES + 1).read_to_end(&mut bytes);
-        let size = read.map_err(|error| self.unreadable(&error))? as u64;
-        if size > sa_tables::MAX_BYTES {
+        let bytes = self.head(sa_tables::MAX_BYTES + 1)?;
+        if bytes.len() as u64 > sa_tables::MAX_BYTES {
             return Err(too_large());
         }
         let sheet = sa_tables::read(&self.file_name, &bytes, study)?;
-        let sha256 = Digest::of(&bytes);
-        Ok((
-            self.loaded(Blob { sha256, size }, Content::Bytes(bytes)),
-            sheet,
-        ))
+        Ok((self.in_memory(bytes), sheet))
     }
 
     pub fn digest(&self) -> Result<Loaded, Problem> {
         let blob = File::open(&self.path).and_then(|mut file| Blob::of(&mut file));
         let blob = blob.map_err(|error| self.unreadable(&error))?;
         Ok(self.loaded(blob, Content::File(self.path.clone(), blob)))
+    }
+
+    /// Nothing, for a pipe.
+    fn size(&self) -> u64 {
+        self.path.metadata().map_or(0, |it| it.len())
+    }
+
+    fn head(&self, most: u64) -> Result<Vec<u8>, Problem> {
+        let mut bytes = Vec::with_capacity(self.size().min(most) as usize);
+        let read = File::open(&self.path).and_then(|it| it.take(most).read_to_end(&mut bytes));
+        read.map(|_| bytes).map_err(|error| self.unreadable(&error))
+    }
+
+    fn in_memory(&self, bytes: Vec<u8>) -> Loaded {
+        let (sha256, size) = (Digest::of(&bytes), bytes.len() as u64);
+        self.loaded(Blob { sha256, size }, Content::Bytes(bytes))
     }
 
     fn loaded(&self, Blob { sha256, size }: Blob, content: Content) -> Loaded {

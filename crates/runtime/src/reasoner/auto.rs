@@ -1,6 +1,6 @@
-//! Fixed rules for a table study: profile, search or fit, evaluate once.
+//! Fixed rules for a table study: profile; search, fit or train; freeze a tool; evaluate once.
 
-use sa_record::{Call, Ending, Problem, RunState, names};
+use sa_record::{Call, Ending, Fields, Problem, RunState, TableStudy, kinds, names};
 
 use super::{Choice, Reasoner, evaluation_calls, stop_on_problem};
 
@@ -8,46 +8,78 @@ pub(super) struct Auto;
 
 impl Reasoner for Auto {
     fn decide(&self, run: &RunState) -> Result<Choice, Problem> {
-        Ok(Self::next(run))
+        let next = || step(run, run.contract.table.as_ref()?);
+        Ok(stop_on_problem(run)
+            .or_else(next)
+            .unwrap_or(Choice::Finish(Ending::Finished)))
     }
 }
 
-impl Auto {
-    fn next(run: &RunState) -> Choice {
-        if let Some(stop) = stop_on_problem(run) {
-            return stop;
+/// The capability that makes a table study's result.
+pub(crate) fn fitter(table: &TableStudy) -> &'static str {
+    match table.formula {
+        Some(_) => names::FIT,
+        None if table.predictor => names::TRAIN,
+        None => names::SEARCH,
+    }
+}
+
+fn step(run: &RunState, table: &TableStudy) -> Option<Choice> {
+    let (contract, target) = (&run.contract, &table.target.label);
+    let mut fit = Call::to(fitter(table));
+    let why = match &table.formula {
+        Some(formula) => format!("Fit {formula} to {target}."),
+        None if table.predictor => {
+            fit.inputs
+                .insert("classify".to_owned(), table.classify.into());
+            format!("Train models of {target}, and choose one by cross-validation.")
         }
-        let contract = &run.contract;
-        let Some(table) = &contract.table else {
-            return Choice::Finish(Ending::Finished);
-        };
-        let target = &table.target.label;
-        let profile = (
-            "Profile the working rows.".to_owned(),
-            vec![Call::to(names::PROFILE)],
-        );
-        let fit = match &table.formula {
-            Some(formula) => (
-                format!("Fit {formula} to {target}."),
-                vec![Call::to(names::FIT)],
-            ),
-            None => (
-                format!("Search for a formula for {target}."),
-                vec![Call::to(names::SEARCH)],
-            ),
-        };
-        let how = if table.is_cross_validated() {
-            "There are few rows, so score by repeating the whole fit with each fold sealed in turn."
-        } else {
-            "Score the formula on the sealed rows, once."
-        };
-        let score = (how.to_owned(), evaluation_calls(contract));
-        let leased = |call: &Call| contract.lease(&call.capability).is_some();
-        let steps = [profile, fit, score].into_iter();
-        let mut steps = steps.filter(|(_, calls)| calls.iter().any(leased));
-        match steps.nth(run.decisions.len()) {
-            Some((reason, calls)) => Choice::Call { reason, calls },
-            None => Choice::Finish(Ending::Finished),
-        }
+        None => format!("Search for a formula for {target}."),
+    };
+    let how = if table.is_cross_validated() {
+        "There are few rows, so score by repeating the whole fit with each fold sealed in turn."
+    } else {
+        "Score the result on the sealed rows, once."
+    };
+    let steps = [
+        ("Profile the working rows.", vec![Call::to(names::PROFILE)]),
+        (&why, vec![fit]),
+        (
+            "Freeze it with the code that applies it.",
+            vec![freeze(run)],
+        ),
+        (how, evaluation_calls(contract)),
+    ];
+    let leased = |call: &Call| contract.lease(&call.capability).is_some();
+    let mut steps = steps
+        .into_iter()
+        .filter(|(_, calls)| calls.iter().any(leased));
+    let (reason, calls) = steps.nth(run.decisions.len())?;
+    Some(Choice::Call {
+        reason: reason.to_owned(),
+        calls,
+    })
+}
+
+/// Of what the latest job made.
+fn freeze(run: &RunState) -> Call {
+    let made = [
+        ("model", run.newest(&[kinds::FORMULA, "model"])),
+        ("source", run.newest(&[kinds::SOURCE])),
+    ];
+    let outputs = run
+        .jobs
+        .last()
+        .into_iter()
+        .flat_map(|job| job.outputs.clone());
+    Call {
+        inputs: Fields::from_iter(
+            outputs.filter(|it| ["requirements", "description"].contains(&&*it.0)),
+        ),
+        artifacts: made
+            .iter()
+            .filter_map(|(role, it)| Some((role.to_string(), it.as_ref()?.id.to_string())))
+            .collect(),
+        ..Call::to(names::FREEZE)
     }
 }

@@ -11,6 +11,7 @@ use sa_record::{
 };
 use sa_store::RunFolder;
 
+pub(crate) use self::auto::fitter;
 pub(crate) use self::model::MAX_INVALID_ANSWERS;
 use crate::Runtime;
 use crate::registry::Registry;

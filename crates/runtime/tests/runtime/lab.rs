@@ -162,6 +162,7 @@ pub fn provider(
         version: "1.0.0".into(),
         category: Category::Domain,
         package_sha256: Some(Digest::of(&spec.name)),
+        tool: None,
         spec,
     };
     Provider {

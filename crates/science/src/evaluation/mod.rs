@@ -7,10 +7,10 @@ mod regression;
 pub use classification::Classification;
 pub use regression::Regression;
 
-use sa_record::{JobContext, Problem, TableStudy, kinds, names};
+use sa_record::{JobContext, Problem, TableStudy, names};
 use sa_tables::{Table, Values};
 
-const CANDIDATE: &[(&str, &str)] = &[(names::CANDIDATE, kinds::FORMULA)];
+const CANDIDATE: &[(&str, &str)] = &[(names::CANDIDATE, "formula|predictor")];
 
 /// The sealed rows, and what the Runtime predicted for each.
 struct Sealed<'a> {

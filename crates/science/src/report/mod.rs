@@ -9,6 +9,7 @@ mod judgement;
 mod markdown;
 mod numbers;
 mod prose;
+mod tool;
 
 use sa_record::{
     Candidate, Code, Digest, JobContext, JobOutput, Law, Problem, RunState, Score, TableStudy,
@@ -155,6 +156,7 @@ impl Subject<'_> {
             (formula::heading(self), formula::formula(self)),
             ("Fit", figures::fit(self)),
             (judgement::score_heading(self), judgement::score(self)),
+            ("Tool", tool::tool(self)),
             ("Other formulas", formula::alternatives(self)),
             ("Limits of this result", judgement::limits(self)),
             ("The model's account", prose::account(run, &self.score)),

@@ -147,6 +147,8 @@ pub fn study(table: &Table) -> TableStudy {
     let features = names.filter(|name| !["y", "sigma"].contains(name));
     TableStudy {
         classes: None,
+        predictor: false,
+        classify: false,
         input: "data".to_owned(),
         sha256: Digest::of(table.to_csv()),
         target: variable("y"),
@@ -181,6 +183,7 @@ pub fn contract(table: Option<TableStudy>) -> Contract {
         capability: names::REGRESSION.to_owned(),
     });
     Contract {
+        tool: None,
         goal: "How does y depend on x?".to_owned(),
         inputs: Vec::new(),
         acceptance: acceptance.collect(),

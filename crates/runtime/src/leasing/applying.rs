@@ -1,0 +1,148 @@
+//! Leasing a published predictor by its card. The study then becomes a plan of one step.
+
+use sa_record::{
+    ColumnKind, Domain, Fields, ModelCard, Problem, ProviderInfo, ReasonerKind, ReasonerSpec, Step,
+    Study, names, suggest,
+};
+use sa_store::Store;
+use sa_tables::Sheet;
+
+use super::invalid;
+use super::source::Source;
+use crate::registry::Registry;
+
+/// As a `tool`, says that none is to be applied, whatever the goal says.
+pub(super) const NO_TOOL: &str = "none";
+
+type Published<'a> = (&'a ProviderInfo, &'a ModelCard);
+
+/// The study, unchanged unless it asks for a predictor to be applied.
+pub(super) fn planned(study: Study, registry: &Registry, store: &Store) -> Result<Study, Problem> {
+    let named = named(&study, registry)?;
+    let mut inputs = study.inputs.iter();
+    let (input, source) = match (inputs.next(), inputs.next(), study.tool.as_deref()) {
+        (Some(only), None, _) if !named.is_empty() => only,
+        (_, _, None | Some(NO_TOOL)) => return Ok(study),
+        _ => {
+            return Err(invalid(
+                "A predictor is applied to one table.",
+                "Attach just that one.",
+            ));
+        }
+    };
+    let source = Source::locate(input, source, store)?;
+    if study.tool.is_none() && !source.holds_a_table(&study) {
+        return Ok(study);
+    }
+    let (_, sheet) = source.read_table(&study)?;
+    // A table that holds the answers is there to be studied.
+    let insists =
+        study.tool.is_some() || study.says("apply|published") || study.says(&named[0].0.provider);
+    if !insists && sheet.has_target_of(&study) {
+        return Ok(study);
+    }
+    let (info, columns) = only_fit(&named, &sheet, &source.file_name)?;
+    let step = Step {
+        capability: Some(info.spec.name.clone()),
+        inputs: Fields::from_iter([("columns".to_owned(), columns.into())]),
+        artifacts: [(names::TABLE.to_owned(), input.clone())].into(),
+        ..Step::default()
+    };
+    Ok(Study {
+        tool: Some(info.provider.clone()),
+        target: None,
+        reasoner: ReasonerSpec {
+            provider: ReasonerKind::Plan,
+            steps: vec![step],
+            ..ReasonerSpec::default()
+        },
+        ..study
+    })
+}
+
+/// The predictors that the study names: by id, or else by a tag on their cards.
+fn named<'a>(study: &Study, registry: &'a Registry) -> Result<Vec<Published<'a>>, Problem> {
+    let infos = registry.all().map(|it| it.info());
+    let all = infos.filter_map(|it| Some((it, it.tool.as_ref()?.card.as_ref()?)));
+    let those = |is_it: &dyn Fn(&Published) -> bool| Vec::from_iter(all.clone().filter(is_it));
+    let is_open =
+        study.reasoner.steps.is_empty() && study.capabilities.is_empty() && study.formula.is_none();
+    match study.tool.as_deref() {
+        Some(NO_TOOL) => Ok(Vec::new()),
+        Some(_) if !is_open => Err(invalid(
+            "A study that applies a `tool` takes no plan, formula or capabilities.",
+            "Leave those out, or call the tool's capability in the plan.",
+        )),
+        Some(id) => Some(those(&|it| it.0.provider == id))
+            .filter(|it| !it.is_empty())
+            .ok_or_else(|| {
+                let hint = suggest(id, all.clone().map(|it| &*it.0.provider));
+                invalid(format!("There is no enabled predictor `{id}`."), hint)
+            }),
+        None if !is_open => Ok(Vec::new()),
+        None => {
+            let is_asked = |tag: &String| study.says(tag) || study.target.as_ref() == Some(tag);
+            let by_id = Some(those(&|it| study.says(&it.0.provider))).filter(|it| !it.is_empty());
+            Ok(by_id.unwrap_or_else(|| those(&|it| it.1.tags.iter().any(is_asked))))
+        }
+    }
+}
+
+/// The one of them that the table has the columns for, and those columns.
+fn only_fit<'a>(
+    named: &[Published<'a>],
+    sheet: &Sheet,
+    file: &str,
+) -> Result<(&'a ProviderInfo, Fields), Problem> {
+    let (mut fits, mut flaws) = (Vec::new(), Vec::new());
+    for (info, card) in named {
+        match columns(card, sheet) {
+            Ok(columns) => fits.push((*info, *card, columns)),
+            Err(flaw) => flaws.push(format!(
+                "{} cannot be applied: {file} {flaw}.",
+                info.provider
+            )),
+        }
+    }
+    if fits.len() > 1 {
+        let listed = fits
+            .iter()
+            .map(|(info, card, _)| format!("\n{}: {}", info.provider, card.relation()));
+        let message = format!(
+            "Several published predictors fit:{}",
+            listed.collect::<String>()
+        );
+        let problem = invalid(
+            message,
+            "Choose one with --tool ID (in a study file, `tool`).",
+        );
+        let ids = fits.into_iter().map(|it| it.0.provider.clone());
+        return Err(ids.fold(problem, |it, id| {
+            it.with_fix(format!("Use {id}"), "tool", vec![id])
+        }));
+    }
+    let hint = "Give the table the predictor's columns, or add `--tool none` to do without it.";
+    let fit = fits.pop().ok_or_else(|| invalid(flaws.join("\n"), hint))?;
+    Ok((fit.0, fit.2))
+}
+
+/// The table's name for each feature, or what is wrong with the table.
+fn columns(card: &ModelCard, sheet: &Sheet) -> Result<Fields, String> {
+    let mut columns = Fields::new();
+    for input in &card.inputs {
+        let (wanted, label) = (&input.variable, &input.variable.label);
+        let found = sheet
+            .counterpart(wanted)
+            .ok_or_else(|| format!("has no column `{label}`"))?;
+        if matches!(input.domain, Domain::Number { .. }) && found.kind != ColumnKind::Number {
+            return Err(format!("has no numbers in `{}`", found.variable.label));
+        }
+        if let (Some(its), Some(ours)) = (&found.variable.unit, &wanted.unit)
+            && its != ours
+        {
+            return Err(format!("gives `{}` in {its}, not in {ours}", wanted.name));
+        }
+        columns.insert(wanted.name.clone(), found.variable.name.into());
+    }
+    Ok(columns)
+}

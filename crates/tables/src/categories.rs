@@ -1,0 +1,43 @@
+//! Text columns as categories, which only a predictor can use.
+
+use std::collections::HashSet;
+
+use crate::choice::CONSTANT;
+use crate::field::Field;
+
+pub const MOST: usize = 100;
+
+/// Why a text column is no feature.
+pub fn unfit(field: &Field, target: &Field) -> Option<&'static str> {
+    if field.is_constant() {
+        Some(CONSTANT)
+    } else if is_free_text(field) {
+        Some("its texts are names or remarks, not categories")
+    } else if is_relabelling(field, target) {
+        Some("it is the target under other names")
+    } else {
+        None
+    }
+}
+
+/// A category comes twice on average.
+pub fn is_free_text(field: &Field) -> bool {
+    let filled = field.texts.iter().filter(|it| !it.is_empty());
+    let distinct = filled.collect::<HashSet<_>>().len();
+    distinct > MOST || 2 * distinct > field.texts.len() - field.missing
+}
+
+/// Whether its values and the target's pair off one to one.
+fn is_relabelling(field: &Field, target: &Field) -> bool {
+    let class = |row: usize| {
+        (
+            target.texts.get(row),
+            target.numbers.get(row).map(|it| it.to_bits()),
+        )
+    };
+    let rows = (0..field.texts.len()).filter(|&it| !field.is_missing(it) && !target.is_missing(it));
+    let pairs: HashSet<_> = rows.map(|row| (&field.texts[row], class(row))).collect();
+    let own: HashSet<_> = pairs.iter().map(|it| it.0).collect();
+    let classes: HashSet<_> = pairs.iter().map(|it| it.1).collect();
+    pairs.len() == own.len() && pairs.len() == classes.len()
+}

@@ -1,0 +1,1 @@
+"""Predictors of one column of a table, on scikit-learn."""
