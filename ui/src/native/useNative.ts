@@ -1,0 +1,21 @@
+// Doing what the menu asks.
+
+import { useRouter } from "@tanstack/react-router";
+import { useEffect } from "react";
+import { shell } from "../host";
+
+/** Call once, inside the router. */
+export function useNative(): void {
+  const router = useRouter();
+  useEffect(
+    () =>
+      shell?.listen((signal) => {
+        if (signal.kind === "go") router.navigate({ to: signal.to });
+        if (signal.kind === "step") router.history.go(signal.by);
+        if (signal.kind === "search") {
+          document.querySelector<HTMLElement>("nav input[type=search]")?.focus();
+        }
+      }),
+    [router],
+  );
+}
