@@ -8,12 +8,20 @@ export function buildUi() {
 }
 
 /**
- * Where Cargo puts a program, wherever its target folder is set to be.
+ * Where Cargo puts a program.
  * @param {"scientific-agent" | "scientific-agent-desktop"} name
  * @param {"debug" | "release"} profile
  */
 export function built(name, profile) {
+  return join(targetFolder(), profile, name + EXE);
+}
+
+/**
+ * Wherever it is set to be.
+ * @returns {string}
+ */
+export function targetFolder() {
   const metadata = output(["cargo", "metadata", "--no-deps", "--format-version", "1"]);
   if (!metadata) throw new Failure("`cargo metadata` failed. Run it to see why.");
-  return join(JSON.parse(metadata).target_directory, profile, name + EXE);
+  return JSON.parse(metadata).target_directory;
 }

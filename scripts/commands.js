@@ -38,6 +38,10 @@ export function succeeds(command) {
   return output(command) !== undefined;
 }
 
+export function isRoot() {
+  return process.getuid?.() === 0;
+}
+
 /** @param {string} program */
 export function onPath(program) {
   const folders = (process.env.PATH ?? "").split(delimiter);

@@ -2,7 +2,9 @@
 
 import { readFileSync } from "node:fs";
 import { buildUi, built } from "./build.js";
-import { Failure, packaged, run } from "./commands.js";
+import { Failure, isRoot, onPath, packaged, run, succeeds } from "./commands.js";
+import { buildInstaller } from "./installer.js";
+import { checkPlatforms, testUnderWine } from "./platforms.js";
 import { mypy, pytest, ruff } from "./python.js";
 import { SCHEMA_FILE, schemaText } from "./schema.js";
 import { ensurePackages } from "./setup/packages.js";
@@ -10,7 +12,15 @@ import { ensureComponent, ensureRust } from "./setup/rust.js";
 import { ensureSystem } from "./setup/system.js";
 import { ensureUv } from "./setup/uv.js";
 
+const PACKAGE = "scientific-agent";
 const WORKSPACE = ["--workspace", "--locked"];
+/** A display and a session bus that the tests have to themselves. */
+const OWN_DESKTOP = [
+  ...["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24"],
+  ...["dbus-run-session", "--config-file", "tests/ui/support/session-bus.conf", "--"],
+];
+/** The tag of the window tests that are for the installed package. */
+const INSTALLED = "@installed";
 
 /** The shell cannot be compiled without WebKit and the built UI. */
 const needWorkspace = once(() => {
@@ -69,14 +79,12 @@ export const STAGES = {
   },
   browser(args) {
     ensureSystem("browser");
-    playwright([], "browser", args);
+    playwright([], "browser", args, debugPrograms());
   },
   window(args) {
     if (process.platform !== "linux") return "Linux only: it needs WebKitWebDriver";
     ensureSystem("window");
-    const display = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24"];
-    const bus = ["dbus-run-session", "--config-file", "tests/ui/support/session-bus.conf", "--"];
-    playwright([...display, ...bus], "window", args);
+    playwright(OWN_DESKTOP, "window", ["--grep-invert", INSTALLED, ...args], debugPrograms());
   },
 };
 
@@ -94,6 +102,32 @@ export const SLOW_STAGES = {
     needPrograms();
     pytest("tests/models", args);
   },
+  installer(/** @type {string[]} */ args) {
+    if (!onPath("dpkg") || !isRoot()) return "it installs the .deb, which needs Debian and root";
+    if (succeeds(["dpkg-query", "--listfiles", PACKAGE])) return `${PACKAGE} is installed already`;
+    ensureSystem("window");
+    const deb = buildInstaller();
+    try {
+      run(["apt-get", "install", "-qy", "--no-install-recommends", deb]);
+      playwright(OWN_DESKTOP, "window", ["--grep", INSTALLED, ...args], {
+        CLI_PROGRAM: "/usr/bin/scientific-agent",
+        DESKTOP_PROGRAM: "/usr/bin/scientific-agent-desktop",
+      });
+    } finally {
+      run(["dpkg", "--purge", PACKAGE]);
+    }
+  },
+  platforms() {
+    if (process.platform !== "linux") return "it checks the other systems from Linux";
+    ensurePackages();
+    buildUi();
+    checkPlatforms();
+  },
+  wine(/** @type {string[]} */ args) {
+    if (process.platform !== "linux" || process.arch !== "x64") return "it needs Linux on x86-64";
+    ensureRust();
+    testUnderWine(args);
+  },
 };
 
 /** @type {(args: string[], env?: Record<string, string>) => void} */
@@ -102,14 +136,18 @@ function cargoTest(args, env) {
   run(test, { SCIENTIFIC_AGENT_UV: ensureUv(), ...env });
 }
 
-/** @type {(wrapper: string[], project: string, args: string[]) => void} */
-function playwright(wrapper, project, args) {
+function debugPrograms() {
   needPrograms();
-  const test = [...packaged("@playwright/test", "playwright"), "test", "--config", "tests/ui"];
-  run([...wrapper, ...test, `--project=${project}`, ...args], {
+  return {
     CLI_PROGRAM: built("scientific-agent", "debug"),
     DESKTOP_PROGRAM: built("scientific-agent-desktop", "debug"),
-  });
+  };
+}
+
+/** @type {(wrapper: string[], project: string, args: string[], env: Record<string, string>) => void} */
+function playwright(wrapper, project, args, env) {
+  const test = [...packaged("@playwright/test", "playwright"), "test", "--config", "tests/ui"];
+  run([...wrapper, ...test, `--project=${project}`, ...args], env);
 }
 
 /**

@@ -26,7 +26,9 @@ await main(async () => {
   const name = hasDisplay ? "scientific-agent-desktop" : "scientific-agent";
   console.log("Building. The first time takes several minutes.");
   buildUi();
-  run(["cargo", "build", "--release", "--locked", "--package", name]);
+  // With the workspace's features, `npm run package` can use what is built here.
+  const scope = hasDisplay ? ["--workspace", "--bin"] : ["--package"];
+  run(["cargo", "build", "--release", "--locked", ...scope, name]);
   if (hasDisplay) return launch(built(name, "release"), []);
   console.log("There is no display, so the app is served for a browser. Ctrl-C stops it.");
   const port = (await isFree(USUAL_PORT)) ? USUAL_PORT : 0;

@@ -31,7 +31,7 @@ await main(async () => {
       failed.push(name);
     }
     const seconds = ((performance.now() - began) / 1000).toFixed(1);
-    summary.push(`  ${name.padEnd(8)} ${seconds.padStart(6)} s  ${outcome}`);
+    summary.push(`  ${name.padEnd(9)} ${seconds.padStart(6)} s  ${outcome}`);
   }
   console.log(`\n${summary.join("\n")}`);
   if (failed.length > 0) {

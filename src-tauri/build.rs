@@ -4,6 +4,9 @@ use tauri_build::{AppManifest, Attributes};
 
 const COMMANDS: &[&str] = &[
     "connect",
+    "listen",
+    "attach_folder",
+    "attach_dropped",
     "install_plugin_zip",
     "choose_backup",
     "choose_folder",
@@ -11,6 +14,7 @@ const COMMANDS: &[&str] = &[
     "save_export",
     "save_backup",
     "open_report",
+    "reveal_report",
     "open_directory",
 ];
 

@@ -1,7 +1,7 @@
 // The system's packages: installed where apt can do it, and otherwise named with their command.
 
 import { existsSync } from "node:fs";
-import { Failure, onPath, run, succeeds } from "../commands.js";
+import { Failure, isRoot, onPath, run, succeeds } from "../commands.js";
 import { findBrowser } from "./browser.js";
 
 /** @typedef {{ present: () => unknown, apt: string, dnf: string, pacman: string }} Need */
@@ -37,6 +37,18 @@ const LINUX = {
     need(program("xdotool"), "xdotool"),
     need(program("gnome-keyring-daemon"), "gnome-keyring"),
     need(program("openbox"), "openbox"),
+  ],
+  resources: [need(program("llvm-rc"), "llvm")],
+  wine: [
+    need(program("wine"), "wine"),
+    need(program("x86_64-w64-mingw32-gcc"), "gcc-mingw-w64-x86-64", "mingw64-gcc", "mingw-w64-gcc"),
+  ],
+  slurm: [
+    need(() => existsSync("/usr/sbin/slurmctld"), "slurmctld", "slurm-slurmctld", "slurm-llnl"),
+    need(() => existsSync("/usr/sbin/slurmd"), "slurmd", "slurm-slurmd", "slurm-llnl"),
+    need(program("sbatch"), "slurm-client", "slurm", "slurm-llnl"),
+    need(program("munge"), "munge"),
+    need(program("ip"), "iproute2", "iproute"),
   ],
 };
 
@@ -94,7 +106,7 @@ function ensureLinux(needs) {
 function installWithApt(packages) {
   // With no terminal, sudo must fail instead of waiting for a password.
   const sudo = process.stdin.isTTY ? ["sudo"] : ["sudo", "-n"];
-  const asRoot = process.getuid?.() === 0 ? [] : sudo;
+  const asRoot = isRoot() ? [] : sudo;
   const apt = [...asRoot, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"];
   console.log(`Installing ${packages.join(", ")}`);
   try {

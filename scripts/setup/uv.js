@@ -8,6 +8,8 @@ const VERSION = "0.14.0";
 const FOLDER = join(ROOT, ".tools", "uv");
 const UV = join(FOLDER, "bin", `uv${EXE}`);
 
+export const UV_LICENCE = join(FOLDER, `uv-${VERSION}.dist-info`, "licenses", "LICENSE-MIT");
+
 /** Gives the program's path. */
 export function ensureUv() {
   if (output([UV, "--version"])?.split(/\s/)[1] === VERSION) return UV;

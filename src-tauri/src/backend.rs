@@ -7,10 +7,11 @@ use sa_api::{Access, Server, Token};
 use sa_record::Problem;
 use sa_runtime::{DirectoryChoice, Runtime, Setup, log_to_files};
 use serde::Serialize;
-use tauri::State;
 use tauri::async_runtime::{self, Mutex};
+use tauri::{AppHandle, State};
 
 use crate::keychain::SystemKeychain;
+use crate::watching;
 use crate::window::ORIGIN;
 
 /// Opened when the page first connects, so that a failure can be shown there and tried again.
@@ -34,13 +35,16 @@ impl Backend {
 }
 
 #[tauri::command]
-pub async fn connect(backend: State<'_, Backend>) -> Result<Connection, Problem> {
+pub async fn connect(app: AppHandle, backend: State<'_, Backend>) -> Result<Connection, Problem> {
     let mut connection = backend.connection.lock().await;
     if let Some(connection) = &*connection {
         return Ok(connection.clone());
     }
     let opened = blocking(open).await?;
-    let runtime = backend.runtime.get_or_init(|| opened);
+    let runtime = backend.runtime.get_or_init(|| {
+        watching::start(app, opened.clone());
+        opened
+    });
     Ok(connection.insert(serve(runtime.clone())?).clone())
 }
 

@@ -1,10 +1,19 @@
 //! The one window: opening it, keeping it on the app's own pages, and closing it.
 
 use rfd::{AsyncMessageDialog, MessageButtons, MessageDialogResult};
-use sa_record::count;
-use tauri::{App, Manager, Url, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent};
+use sa_record::{Digest, count};
+use sa_runtime::DirectoryChoice;
+use tauri::plugin::TauriPlugin;
+use tauri::webview::NewWindowResponse;
+use tauri::{
+    App, AppHandle, CloseRequestApi, Manager, Url, WebviewUrl, WebviewWindowBuilder, Window,
+    WindowEvent, Wry,
+};
+use tauri_plugin_window_state::StateFlags;
 
+use crate::attaching;
 use crate::backend::Backend;
+use crate::page::{self, Signal};
 
 /// Where the webview says that the app's pages come from.
 pub const ORIGIN: &str = if cfg!(windows) {
@@ -13,25 +22,65 @@ pub const ORIGIN: &str = if cfg!(windows) {
     "tauri://localhost"
 };
 
+pub const MAIN: &str = "main";
 const CONFIRM: &str = "Pause and quit";
 
 pub fn open(app: &App) -> tauri::Result<()> {
-    WebviewWindowBuilder::new(app, "main", WebviewUrl::default())
+    WebviewWindowBuilder::new(app, MAIN, WebviewUrl::default())
         .title("Scientific Agent")
         .inner_size(1280.0, 820.0)
         .min_inner_size(900.0, 600.0)
         .prevent_overflow()
-        // Otherwise Tauri takes dropped files for itself, and the page never sees them.
-        .disable_drag_drop_handler()
-        .on_navigation(is_own_page)
+        .on_navigation(|url| {
+            is_own_page(url) || {
+                open_in_browser(url);
+                false
+            }
+        })
+        .on_new_window(|url, _| {
+            open_in_browser(&url);
+            NewWindowResponse::Deny
+        })
         .build()
         .map(drop)
 }
 
-pub fn ask_before_closing(window: &Window, event: &WindowEvent) {
-    let WindowEvent::CloseRequested { api, .. } = event else {
-        return;
-    };
+/// A second launch brings the first one's window forward, and ends.
+pub fn one_instance() -> TauriPlugin<Wry> {
+    // On Linux, a launch with directories of its own is another app. A move changes neither.
+    let directories = DirectoryChoice::default().resolve().ok();
+    let own = directories.map(|it| (it.data_is_given.then_some(it.data), it.config));
+    let digest = Digest::of(format!("{own:?}"));
+    tauri_plugin_single_instance::Builder::new()
+        .dbus_id(format!("org.scientific_agent.desktop.at_{digest:.16}"))
+        .callback(|app, _, _| bring_forward(app))
+        .build()
+}
+
+pub fn remembered() -> TauriPlugin<Wry> {
+    tauri_plugin_window_state::Builder::new()
+        .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
+        .build()
+}
+
+fn bring_forward(app: &AppHandle) {
+    if let Some(window) = app.get_webview_window(MAIN) {
+        let _ = window.unminimize();
+        let _ = window.set_focus();
+    }
+}
+
+pub fn on_event(window: &Window, event: &WindowEvent) {
+    match event {
+        WindowEvent::CloseRequested { api, .. } => ask_before_closing(window, api),
+        WindowEvent::DragDrop(drag) => attaching::on_drag(window.app_handle(), drag),
+        // Another process may have resumed or steered a run meanwhile.
+        WindowEvent::Focused(true) => page::tell(window.app_handle(), Signal::RunsChanged),
+        _ => {}
+    }
+}
+
+fn ask_before_closing(window: &Window, api: &CloseRequestApi) {
     let runtime = window.state::<Backend>().runtime();
     let active = runtime.map_or(0, |it| it.active_runs().len());
     if active == 0 {
@@ -57,6 +106,16 @@ pub fn ask_before_closing(window: &Window, event: &WindowEvent) {
             window.app_handle().exit(0);
         }
     });
+}
+
+/// Other schemes would hand a file or an argument to some program.
+fn open_in_browser(url: &Url) {
+    if matches!(url.scheme(), "http" | "https" | "mailto")
+        && !is_own_page(url)
+        && let Err(error) = tauri_plugin_opener::open_url(url, None::<&str>)
+    {
+        tracing::warn!(%error, "a link could not be opened");
+    }
 }
 
 /// The report's frame is `about:srcdoc`.

@@ -15,6 +15,7 @@ export type Signal =
   | { kind: "go"; to: string }
   | { kind: "step"; by: number }
   | { kind: "search" }
+  | { kind: "runs_changed" }
   | { kind: "drag"; is_over: boolean }
   | { kind: "drop"; dropped: { id: number; is_folder: boolean }[] };
 

@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use sa_record::{Code, Digest, Problem};
-use sa_store::OrProblem;
+use sa_store::{OrProblem, is_reserved_name};
 use tempfile::NamedTempFile;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
@@ -165,7 +165,7 @@ pub(crate) fn checked_path(name: &str) -> Result<String, Problem> {
     if path.len() > MAX_NAME_BYTES {
         return refuse(&format!("has a path of over {MAX_NAME_BYTES} bytes"));
     }
-    if path.contains(char::is_control) || cfg!(windows) && parts.into_iter().any(bad_on_windows) {
+    if path.contains(char::is_control) || parts.into_iter().any(is_reserved_name) {
         return refuse("has a name that a file cannot have");
     }
     Ok(path)
@@ -236,14 +236,6 @@ fn is_for_authors(entry: &DirEntry) -> bool {
     }
     let packed = name.ends_with(".zip") && path.with_added_extension("sha256").exists();
     packed || name.ends_with(".zip.sha256") || name.ends_with(".log")
-}
-
-fn bad_on_windows(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or(name).to_lowercase();
-    let port = matches!(stem.as_bytes(), [b'c', b'o', b'm', n] | [b'l', b'p', b't', n] if n.is_ascii_digit());
-    port || ["con", "prn", "aux", "nul"].contains(&&*stem)
-        || name.ends_with(['.', ' '])
-        || name.contains(['<', '>', ':', '"', '|', '?', '*'])
 }
 
 fn is_executable(file: &fs::File) -> io::Result<bool> {

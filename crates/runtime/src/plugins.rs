@@ -1,6 +1,6 @@
 //! Managing plugins, with what only the Runtime knows: which runs still need one.
 
-use std::env;
+use std::env::{self, consts::EXE_SUFFIX};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -87,14 +87,22 @@ pub(crate) fn checkout_roots() -> Vec<PathBuf> {
     Vec::from_iter(examples.filter(|it| it.is_dir()))
 }
 
-/// The copy of uv beside the program, or the one that `npm start` put in the checkout.
+/// The installer's copy of uv, or the one that `npm start` put in the checkout.
 pub(crate) fn bundled_uv() -> Option<PathBuf> {
-    let name = format!("uv{}", env::consts::EXE_SUFFIX);
-    let beside = env::current_exe().ok().map(|it| it.with_file_name(&name));
-    let installed = checkout().map(|it| it.join(".tools/uv/bin").join(&name));
-    beside.into_iter().chain(installed).find(|it| it.is_file())
+    let fetched = || Some(checkout()?.join(format!(".tools/uv/bin/uv{EXE_SUFFIX}")));
+    installed_uv().or_else(fetched).filter(|it| it.is_file())
 }
 
+/// Beside the program, under a name that cannot replace or hide the person's own uv.
+fn installed_uv() -> Option<PathBuf> {
+    // On macOS the command is reached through a link.
+    let program = env::current_exe().and_then(|it| it.canonicalize()).ok()?;
+    let uv = program.with_file_name(format!("scientific-agent-uv{EXE_SUFFIX}"));
+    uv.is_file().then_some(uv)
+}
+
+/// None for an installer's program: on another machine, that path may be anyone's.
 fn checkout() -> Option<&'static Path> {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2)
+    let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
+    built_in.filter(|_| installed_uv().is_none())
 }

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::path::{self, PathBuf};
+use std::time::SystemTime;
 
 use directories::{ProjectDirs, UserDirs};
 use sa_record::{Code, Problem};
@@ -70,6 +71,15 @@ impl Directories {
     /// The app's own diagnostic logs.
     pub fn logs(&self) -> PathBuf {
         self.cache.join("logs")
+    }
+
+    /// When any process last added or removed a run.
+    pub fn runs_changed(&self) -> Option<SystemTime> {
+        self.runs().metadata().and_then(|it| it.modified()).ok()
+    }
+
+    pub(crate) fn runs(&self) -> PathBuf {
+        self.data.join("runs")
     }
 
     /// The only folder that clearing the cache empties. The cache directory itself may be any

@@ -3,6 +3,8 @@
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use sa_record::{Code, Problem};
 
@@ -126,14 +128,14 @@ impl Disk for OsDisk {
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        fs::rename(from, to)
+        patiently(|| fs::rename(from, to))
     }
 
     fn remove(&self, path: &Path) -> io::Result<()> {
         if path.symlink_metadata()?.is_dir() {
-            fs::remove_dir_all(path)
+            patiently(|| fs::remove_dir_all(path))
         } else {
-            fs::remove_file(path)
+            patiently(|| fs::remove_file(path))
         }
     }
 
@@ -150,6 +152,39 @@ impl DiskFile for File {
     fn sync(&mut self) -> io::Result<()> {
         self.sync_data()
     }
+}
+
+/// Windows will not rename a folder while a reader has a file in it open, nor touch a file that
+/// a virus scanner or a sync client is looking at. Those soon let go.
+fn patiently(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    const PATIENCE: Duration = Duration::from_secs(2);
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let started = Instant::now();
+    loop {
+        let result = change();
+        let code = result.as_ref().err().and_then(io::Error::raw_os_error);
+        let is_busy = cfg!(windows) && matches!(code, Some(ACCESS_DENIED | SHARING_VIOLATION));
+        if !is_busy || started.elapsed() > PATIENCE {
+            return result;
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// Whether Windows takes this name for a device, a stream or another file's. Never so elsewhere.
+pub fn is_reserved_name(name: &str) -> bool {
+    let stem = name
+        .split('.')
+        .next()
+        .unwrap_or(name)
+        .trim_end()
+        .to_lowercase();
+    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
+    let is_port = port.is_some_and(|n| n.chars().count() == 1 && "0123456789¹²³".contains(n));
+    let is_device = is_port || ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&&*stem);
+    let is_odd = name.ends_with(['.', ' ']) || name.contains(['<', '>', ':', '"', '|', '?', '*']);
+    cfg!(windows) && (is_device || is_odd)
 }
 
 /// `None` where the file or folder does not exist.

@@ -27,7 +27,7 @@ pub use backup::{BackedUpRun, Backup, BackupFile};
 pub use blobs::Blob;
 pub use bundle::{Bundle, BundleWriter, FileDigest};
 pub use directories::{Directories, DirectoryChoice};
-pub use disk::{Disk, DiskFile, OrProblem, OsDisk, if_present, names_in};
+pub use disk::{Disk, DiskFile, OrProblem, OsDisk, if_present, is_reserved_name, names_in};
 pub use housekeeping::Usage;
 pub use job_files::JobFiles;
 pub use lock::Lock;

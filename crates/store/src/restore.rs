@@ -9,7 +9,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use walkdir::WalkDir;
 
-use crate::disk::{OrProblem, if_present, names_in};
+use crate::disk::{OrProblem, if_present, is_reserved_name, names_in};
 use crate::files::require_room;
 use crate::{BackedUpRun, Backup, Bundle, Replay, RunFolder, Store};
 
@@ -59,6 +59,12 @@ impl Store {
     fn stage(&self, zip: &Path, scratch: &Path, watcher: &dyn Watcher) -> Result<Backup, Problem> {
         let mut bundle = Bundle::open(zip)?;
         let backup = Backup::read(&mut bundle)?;
+        let mut paths = backup.files.iter().map(|file| &file.path);
+        if let Some(path) = paths.find(|it| it.split(['/', '\\']).any(is_reserved_name)) {
+            let message = format!("The backup holds {path}, a name that Windows does not allow.");
+            let hint = "Restore it on Linux or macOS. Nothing was changed.";
+            return Err(Problem::new(Code::Refused, message, hint));
+        }
         require_room(&self.data(), backup.files.iter().map(|file| file.blob.size))?;
         for (file, n) in backup.files.iter().zip(1..) {
             watcher.say(&format!("Checking file {n} of {}", backup.files.len()));

@@ -116,7 +116,7 @@ impl Store {
     }
 
     pub(crate) fn runs_dir(&self) -> PathBuf {
-        self.data().join("runs")
+        self.directories().runs()
     }
 
     fn runs_starting_with(&self, prefix: &str) -> Result<Vec<RunFolder>, Problem> {

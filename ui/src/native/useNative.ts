@@ -1,7 +1,8 @@
-// Doing what the menu asks.
+// Doing what the menu asks, and keeping the list of runs current without polling.
 
 import { useRouter } from "@tanstack/react-router";
 import { useEffect } from "react";
+import { refresh } from "../api/queries";
 import { shell } from "../host";
 
 /** Call once, inside the router. */
@@ -10,6 +11,7 @@ export function useNative(): void {
   useEffect(
     () =>
       shell?.listen((signal) => {
+        if (signal.kind === "runs_changed") refresh("runs");
         if (signal.kind === "go") router.navigate({ to: signal.to });
         if (signal.kind === "step") router.history.go(signal.by);
         if (signal.kind === "search") {
