@@ -112,6 +112,13 @@ pub enum Command {
         #[command(flatten)]
         by: Extension,
     },
+    /// Repeat a run's recorded actions with no model, and say how alike the results are
+    Reproduce(Run),
+    /// Show runs side by side
+    Compare {
+        #[arg(value_name = "RUN", required = true)]
+        runs: Vec<String>,
+    },
     /// Pack a successful run for reviewers, as an RO-Crate with nothing private
     Export(Run),
     /// Back up all research, private inputs included
@@ -135,6 +142,15 @@ pub enum Command {
     },
     /// Serve the Control API and the web UI
     Serve(Serve),
+    /// Let another agent run studies, over MCP on standard input and output
+    Mcp {
+        /// A folder that it may attach files from; repeat for more
+        #[arg(long, value_name = "DIR")]
+        allow_dir: Vec<PathBuf>,
+    },
+    /// What Slurm runs for each task of a job array
+    #[command(hide = true)]
+    Node { array: PathBuf, task: usize },
     /// Check the directories, the runs, Python, uv and the plugins
     Doctor,
     /// Print a shell's completion script

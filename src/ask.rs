@@ -4,9 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::{Args, ValueEnum};
-use sa_record::{
-    CellText, DecimalMark, Goal, HoldoutRequest, InputSource, Limits, Permissions, Study,
-};
+use sa_record::{CellText, DecimalMark, Goal, HoldoutRequest, Limits, Permissions, Study};
 
 use crate::arguments::Start;
 
@@ -218,32 +216,11 @@ impl Ask {
         };
         study.reasoner.profile = self.model;
         for path in self.attach {
-            add_input(&mut study, path);
+            study.attach(path);
         }
-        study.holdout.input = sealing.holdout_file.map(|path| add_input(&mut study, path));
+        study.holdout.input = sealing.holdout_file.map(|path| study.attach(path));
         study
     }
-}
-
-/// Names the input after its file, and gives that name.
-fn add_input(study: &mut Study, path: PathBuf) -> String {
-    // `.` has no name of its own.
-    let whole = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
-    let stem = if path.is_dir() {
-        whole.file_name()
-    } else {
-        whole.file_stem()
-    };
-    let stem = stem.unwrap_or_default().to_string_lossy();
-    let mut name = stem.to_string();
-    for n in 2.. {
-        if !study.inputs.contains_key(&name) {
-            break;
-        }
-        name = format!("{stem}-{n}");
-    }
-    study.inputs.insert(name.clone(), InputSource::file(path));
-    name
 }
 
 fn pair<T: FromStr>(text: &str) -> Result<(String, T), String> {

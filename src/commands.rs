@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::arguments::{Cli, Command, Start};
 use crate::output::{Exit, Output};
-use crate::{render, watch};
+use crate::{render, serve, watch};
 
 pub struct Session {
     pub runtime: Runtime,
@@ -31,6 +31,9 @@ pub fn run(cli: Cli, output: Output) -> Result<Exit, Problem> {
     };
     match cli.command {
         Command::Completions { shell } => completions(shell, output),
+        Command::Node { array, task } => {
+            sa_runtime::work_on_node(&array, task).map(|()| Exit::Done)
+        }
         Command::Serve(serve) => serve.run(open, output),
         command => Session {
             runtime: open(Setup::default())?,
@@ -80,6 +83,9 @@ impl Session {
                 output.show(&checked, render::verification)
             }
             Command::Export(run) => self.export(&run.id),
+            Command::Reproduce(run) => self.reproduce(&run.id),
+            Command::Compare { runs } => self.compare(&runs),
+            Command::Mcp { allow_dir } => serve::mcp(runtime, &allow_dir),
             Command::Backup => self.back_up(),
             Command::Restore { zip } => self.restore(&zip),
             Command::Storage { command } => self.storage(command),
@@ -104,7 +110,7 @@ impl Session {
                 Ok(if failed { Exit::Failed } else { Exit::Done })
             }
             Command::Model { command } => self.model(command),
-            Command::Serve(_) | Command::Completions { .. } => {
+            Command::Serve(_) | Command::Node { .. } | Command::Completions { .. } => {
                 Err(Problem::internal("this command opens no session"))
             }
         }
@@ -138,7 +144,7 @@ impl Session {
         self.show(&self.runtime.intervene(run, &intervention)?)
     }
 
-    fn show(&self, overview: &Overview) -> Result<Exit, Problem> {
+    pub fn show(&self, overview: &Overview) -> Result<Exit, Problem> {
         self.output
             .show(&overview.summary, |_| render::run(overview))
     }

@@ -3,6 +3,7 @@
 mod arguments;
 mod ask;
 mod commands;
+mod compare;
 mod model;
 mod output;
 mod plugin;

@@ -40,7 +40,9 @@ pub fn run(overview: &Overview) -> String {
     let id = summary.run_id;
     let next = match summary.state {
         State::Paused | State::Interrupted => Some(format!("scientific-agent resume {id}")),
-        State::Waiting => Some(format!("scientific-agent answer {id} \"…\"")),
+        State::Waiting if !summary.awaits_decision => {
+            Some(format!("scientific-agent answer {id} \"…\""))
+        }
         _ => None,
     };
     parts.extend([
@@ -249,16 +251,19 @@ fn check(check: &Check) -> String {
 fn score(summary: &RunSummary) -> Vec<String> {
     let metric = |name: &str| summary.metrics.get(name).copied().map(format_metric);
     let sealed = || {
-        let (r2, low, high) = (
-            metric(names::R2)?,
-            metric(names::R2_LOW)?,
-            metric("r2_high")?,
-        );
+        let (name, guess) = match metric(names::R2) {
+            Some(_) => (names::R2, "predicting the mean"),
+            None => (names::BALANCED_ACCURACY, "chance"),
+        };
+        let [value, low, high] = ["", "_low", "_high"].map(|it| metric(&format!("{name}{it}")));
         let (rows, looks) = (summary.metrics.get("sealed_rows")?, summary.result.looks);
         Some(vec![
             format!(
-                "r2 {r2} (95% interval {low} to {high}); predicting the mean gives {}",
-                metric("baseline_r2")?
+                "{name} {} (95% interval {} to {}); {guess} gives {}",
+                value?,
+                low?,
+                high?,
+                metric(&format!("baseline_{name}"))?
             ),
             format!(
                 "{}; {} at this table so far",

@@ -1,14 +1,13 @@
-//! `serve`: the Control API and the web UI, until Ctrl-C.
+//! `serve` and `mcp`: serving others, until Ctrl-C.
 
 use std::env;
 use std::net::{SocketAddr, ToSocketAddrs};
-
 use std::path::PathBuf;
 
 use clap::Args;
 use sa_api::{Access, Server, Token};
 use sa_record::{Code, Problem};
-use sa_runtime::{Runtime, Setup};
+use sa_runtime::{Agent, Runtime, Setup};
 use serde_json::json;
 
 use crate::output::{Exit, Output};
@@ -48,22 +47,16 @@ impl Serve {
             ..Setup::default()
         })?;
         let server = Server::bind(runtime.clone(), address, Access::Browser { token })?;
-        let (stop, mut stopped) = tokio::sync::mpsc::unbounded_channel();
-        ctrlc::set_handler(move || stop.send(()).unwrap_or_default()).map_err(Problem::internal)?;
         let url = format!("http://{}", server.address());
-        output.show(&json!({ "url": url }), |_| {
-            format!("Scientific Agent is at {url}")
-        })?;
-        let executor = tokio::runtime::Runtime::new().map_err(Problem::internal)?;
-        let served = executor.block_on(async {
-            tokio::select! {
-                served = server.run() => served,
-                _ = stopped.recv() => Ok(()),
-            }
-        });
-        runtime.pause_all();
-        executor.shutdown_background();
-        served.map(|()| Exit::Done)
+        let announce = || {
+            output.show(&json!({ "url": url }), |_| {
+                format!("Scientific Agent is at {url}")
+            })
+        };
+        until_stopped(&runtime, async {
+            announce()?;
+            server.run().await
+        })
     }
 
     fn address(&self) -> Result<SocketAddr, Problem> {
@@ -75,6 +68,32 @@ impl Serve {
                 Problem::new(Code::InvalidInput, message, "Try 127.0.0.1.")
             })
     }
+}
+
+pub fn mcp(runtime: &Runtime, folders: &[PathBuf]) -> Result<Exit, Problem> {
+    until_stopped(
+        runtime,
+        sa_api::serve_mcp(Agent::new(runtime.clone(), folders)?),
+    )
+}
+
+/// Serves until that ends or Ctrl-C is pressed, and then pauses this process's runs.
+fn until_stopped(
+    runtime: &Runtime,
+    serving: impl Future<Output = Result<(), Problem>>,
+) -> Result<Exit, Problem> {
+    let (stop, mut stopped) = tokio::sync::mpsc::unbounded_channel();
+    ctrlc::set_handler(move || stop.send(()).unwrap_or_default()).map_err(Problem::internal)?;
+    let executor = tokio::runtime::Runtime::new().map_err(Problem::internal)?;
+    let served = executor.block_on(async {
+        tokio::select! {
+            served = serving => served,
+            _ = stopped.recv() => Ok(()),
+        }
+    });
+    runtime.pause_all();
+    executor.shutdown_background();
+    served.map(|()| Exit::Done)
 }
 
 /// The message leaves the name out, in case the token itself was given in its place.

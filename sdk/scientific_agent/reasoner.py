@@ -69,6 +69,8 @@ class Step:
     inputs: Mapping[str, Any] = field(default_factory=dict)
     artifacts: Mapping[str, str] = field(default_factory=dict)
     """Input name to an artifact's id or name. One left out gets the newest of its type."""
+    sweep: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """One job for each point of this grid of inputs, gathered as `sweep.csv`."""
 
 
 @dataclass(frozen=True)

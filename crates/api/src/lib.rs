@@ -1,12 +1,14 @@
-//! The Control API: HTTP over the Runtime. It makes no decisions of its own.
+//! The Control API and the MCP server, over the Runtime. They make no decisions of their own.
 
 mod extract;
 mod guard;
+mod mcp;
 mod reply;
 mod routes;
 mod server;
 mod web;
 
 pub use guard::{Access, Token};
+pub use mcp::serve_mcp;
 pub use routes::openapi_json;
 pub use server::Server;

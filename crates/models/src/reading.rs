@@ -91,6 +91,12 @@ fn call(mut fields: Fields) -> Result<Call, String> {
         artifact: String,
     }
 
+    #[derive(Deserialize)]
+    struct Axis {
+        input: String,
+        values: Vec<Value>,
+    }
+
     let capability: String = take(&mut fields, "capability")?;
     if capability.trim().is_empty() {
         return Err("Each call needs the name of a `capability`.".into());
@@ -110,17 +116,19 @@ fn call(mut fields: Fields) -> Result<Call, String> {
             .map(|it| (it.input, it.artifact))
             .collect()
     };
+    let sweep: Vec<Axis> = take(&mut fields, "sweep")?;
     // Dropping such a key would run the call without what the model meant to give it.
     if let Some(key) = fields.keys().find(|key| *key != "reason") {
         let key = clip(key, 20);
         return Err(format!(
-            "A call has only `capability`, `inputs` and `artifacts`, not `{key}`."
+            "A call has only `capability`, `inputs`, `artifacts` and `sweep`, not `{key}`."
         ));
     }
     Ok(Call {
         capability: clip(capability.trim(), 100),
         inputs,
         artifacts,
+        sweep: sweep.into_iter().map(|it| (it.input, it.values)).collect(),
     })
 }
 

@@ -10,6 +10,7 @@ use sa_record::{Code, Digest, Problem, Watcher, count};
 use crate::catalog::taken;
 use crate::environment::Pins;
 use crate::package::Package;
+use crate::plugins::Leased;
 use crate::pool::Key;
 use crate::shelf::{Failure, Installed};
 use crate::waiting::{Impatient, cancelled};
@@ -128,6 +129,27 @@ impl Plugins {
             self.discard(id, old.sha256, pins.as_ref());
         }
         Ok(())
+    }
+
+    /// Gives `other`, which has directories of its own, a leased package with its lock, ready to run.
+    pub fn lend(
+        &self,
+        id: &str,
+        sha256: Digest,
+        other: &Self,
+        watcher: &dyn Watcher,
+    ) -> Result<(), Problem> {
+        let Leased { package, pins, .. } = self.leased(id, sha256, &Watching(watcher))?;
+        let shelf = &other.0.shelf;
+        let _turn = shelf.turn(id, watcher)?;
+        (other.0.environments).prepare(&package.manifest, Some(pins.clone()), watcher)?;
+        shelf.set_state(id, PluginState::Enabled, None)?;
+        match other.installed(id)? {
+            Some(installed) => shelf.set_pins(&installed, &pins),
+            None => shelf
+                .stage(&package, PluginOrigin::Custom, Some(&pins))?
+                .commit(),
+        }
     }
 
     /// A package whose environment cannot be made is kept, in Error, so that it can be retried.

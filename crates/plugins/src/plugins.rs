@@ -158,6 +158,12 @@ impl Plugins {
         })
     }
 
+    /// What names an installed plugin's locked environment.
+    pub fn environment_id(&self, id: &str) -> Result<Option<String>, Problem> {
+        let pins = self.installed(id)?.map(|it| it.pins()).transpose()?;
+        Ok(pins.flatten().map(|it| it.environment_id(id)))
+    }
+
     /// The plugins that a study may install and enable just by leasing them.
     pub fn reviewed(&self) -> Vec<&str> {
         let packages = self.0.catalog.reviewed().iter();

@@ -44,6 +44,11 @@ pub enum Move {
     },
 }
 
+impl Move {
+    /// The question on which a run waits for its `external` reasoner.
+    pub const AWAITED: &str = "What does the outside agent decide next?";
+}
+
 impl RunState {
     pub fn briefing(&self) -> Briefing {
         const JOBS: usize = 200;

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    AccessRole, Budget, Digest, Proposal, ReasonerSpec, TableStudy, ToolTask, Visibility,
-    format_metric, kinds, names,
+    AccessRole, Budget, Compute, Digest, Proposal, ReasonerSpec, RunId, Study, TableStudy,
+    ToolTask, Visibility, format_metric, kinds, names,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -25,6 +25,18 @@ pub struct Contract {
     pub reasoner: ReasonerSpec,
     pub proposal: Option<Proposal>,
     pub seed: u64,
+    /// Set only for a cluster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compute: Option<Compute>,
+    /// The run whose actions this one repeats.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reproduces: Option<RunId>,
+    /// Whether another agent started it, over MCP.
+    #[serde(default)]
+    pub by_agent: bool,
+    /// The study as it was asked for, less its files' places and its plan, for making a copy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asked: Option<Box<Study>>,
 }
 
 /// An attached file.
@@ -77,6 +89,15 @@ impl Contract {
     pub fn is_evaluator(&self, capability: &str) -> bool {
         self.lease(capability)
             .is_some_and(|lease| lease.access_role == AccessRole::TrustedEvaluator)
+    }
+
+    /// The cluster that a capability's jobs go to. Evaluators and built-ins stay here.
+    pub fn cluster_for(&self, capability: &str) -> Option<&Compute> {
+        let is_code =
+            capability == names::EXECUTE || self.lease(capability)?.package_sha256.is_some();
+        self.compute
+            .as_ref()
+            .filter(|_| is_code && !self.is_evaluator(capability))
     }
 
     /// Whether a call is part of getting a result scored, for which time is kept back.

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use crate::{
     Answer, Artifact, ArtifactId, Contract, Digest, Fields, JobId, Limits, Metrics, ModelUsage,
-    Problem, Publication, RunId, Verdict,
+    Move, Problem, Publication, RunId, Verdict,
 };
 
 /// An event with its place in the log.
@@ -36,6 +36,10 @@ pub enum Event {
         contract: Box<Contract>,
         artifacts: Vec<Artifact>,
     },
+    /// The leased plugins are ready, each in the environment of this id.
+    Prepared {
+        environments: BTreeMap<String, String>,
+    },
     /// A request is about to go to the model. `reserved` is the most that it can cost.
     ModelCalled {
         request: Artifact,
@@ -50,6 +54,13 @@ pub enum Event {
     Decided {
         reason: String,
         calls: Vec<Call>,
+        /// The inputs that a sweep has varied among them.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        swept: Vec<String>,
+    },
+    /// A sweep's results, as one table.
+    Gathered {
+        table: Artifact,
     },
     /// `call` is a place in the latest decision's calls.
     CallRefused {
@@ -125,6 +136,9 @@ pub struct Call {
     /// Input name to an artifact's id or name. One left out gets the newest of its type.
     #[serde(default)]
     pub artifacts: BTreeMap<String, String>,
+    /// One job for each point of this grid of inputs.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sweep: BTreeMap<String, Vec<serde_json::Value>>,
 }
 
 /// Where a job runs, recorded before it starts so that recovery knows where to look.
@@ -133,6 +147,8 @@ pub struct Call {
 pub enum JobHandle {
     /// On a thread of this process, and so gone with it.
     Local { pid: u32 },
+    /// A task of the job array of this name, which goes on without this process.
+    Slurm { name: String, task: usize },
 }
 
 /// What a person can add to a run.
@@ -146,6 +162,10 @@ pub enum Intervention {
     },
     Answer {
         text: String,
+    },
+    /// The next move of an `external` reasoner.
+    Decide {
+        decision: Move,
     },
     /// Raises the limits by these amounts.
     Extend {

@@ -11,6 +11,9 @@ use crate::{ArtifactId, Call, Fields, JobHandle, JobId, Metrics, Problem};
 pub struct Decision {
     pub reason: String,
     pub calls: Vec<Call>,
+    /// The inputs that a sweep has varied among the calls, and the table of its results.
+    pub swept: Vec<String>,
+    pub gathered: Option<ArtifactId>,
     /// Why calls were refused or failed.
     pub problems: Vec<Problem>,
 }
@@ -46,4 +49,10 @@ pub enum JobState {
     Succeeded,
     Failed,
     Interrupted,
+}
+
+impl Job {
+    pub fn is_local(&self) -> bool {
+        matches!(self.handle, JobHandle::Local { .. })
+    }
 }

@@ -6,6 +6,7 @@ mod artifact;
 mod briefing;
 mod budget;
 mod capability;
+mod compute;
 mod contract;
 mod event;
 mod id;
@@ -19,6 +20,7 @@ mod problem;
 mod state;
 mod study;
 mod summary;
+mod sweep;
 mod table_study;
 mod terms;
 mod tool;
@@ -31,6 +33,7 @@ pub use capability::{
     AccessRole, Capability, CapabilitySpec, Category, Document, Fields, JobContext, JobOutput,
     Metrics, Provider, ProviderInfo, Stop, Watcher, Workspace, names,
 };
+pub use compute::{Compute, ComputeKind};
 pub use contract::{Contract, Criterion, Input, Lease, Permissions};
 pub use event::{Call, Entry, Event, Intervention, JobHandle};
 pub use id::{ArtifactId, Digest, JobId, RunId};

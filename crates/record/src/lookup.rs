@@ -1,7 +1,8 @@
 //! Finding things in a run's state.
 
 use crate::{
-    Answer, Artifact, ArtifactId, Call, Job, JobId, Move, Outcome, RunState, ToolTask, kinds,
+    Answer, Artifact, ArtifactId, Call, Job, JobId, JobState, Move, Outcome, Phase, RunState,
+    ToolTask, kinds,
 };
 
 impl RunState {
@@ -11,6 +12,23 @@ impl RunState {
 
     pub fn artifact(&self, id: ArtifactId) -> Option<&Artifact> {
         self.artifacts.get(id.0.checked_sub(1)?)
+    }
+
+    pub fn running_jobs(&self) -> impl Iterator<Item = &Job> {
+        self.running.iter().filter_map(|&id| self.job(id))
+    }
+
+    /// The jobs that gave a decision's calls their results, in the order of the calls.
+    pub fn jobs_of(&self, decision: usize) -> Vec<&Job> {
+        let first = self.jobs.partition_point(|it| it.decision < decision);
+        let jobs = self.jobs[first..]
+            .iter()
+            .take_while(|it| it.decision == decision);
+        let mut jobs: Vec<&Job> = jobs
+            .filter(|it| it.state != JobState::Interrupted)
+            .collect();
+        jobs.sort_by_key(|it| it.call);
+        jobs
     }
 
     /// The job that made an artifact, if that was a call of `capability`.
@@ -53,6 +71,10 @@ impl RunState {
         }
     }
 
+    pub fn awaits_a_decision(&self) -> bool {
+        matches!(&self.phase, Phase::Waiting { question } if question == Move::AWAITED)
+    }
+
     /// Whether the run has earned the tool that it was to leave, and not yet said what became of it.
     pub fn awaits_publication(&self) -> bool {
         let leaves_a_tool = matches!(
@@ -60,6 +82,7 @@ impl RunState {
             Some(ToolTask::Predictor | ToolTask::SolverAdapter { .. })
         );
         let outcome = self.verdict.as_ref().map(|it| it.outcome);
+        let leaves_a_tool = leaves_a_tool && self.contract.reproduces.is_none();
         leaves_a_tool && outcome == Some(Outcome::Succeeded) && self.publication.is_none()
     }
 

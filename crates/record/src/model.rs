@@ -45,6 +45,10 @@ pub enum ReasonerKind {
     Plan,
     /// A directory-loaded plugin's own.
     Plugin,
+    /// Another agent, deciding over MCP or the API.
+    External,
+    /// The decisions of the run that this one reproduces.
+    Replay,
     Openai,
     Anthropic,
     Ollama,
@@ -123,7 +127,15 @@ impl Secret {
 
 impl ReasonerKind {
     pub fn is_model(self) -> bool {
-        !matches!(self, Self::Auto | Self::Plan | Self::Plugin)
+        !matches!(
+            self,
+            Self::Auto | Self::Plan | Self::Plugin | Self::External | Self::Replay
+        )
+    }
+
+    /// Whether it chooses freely among all the everyday capabilities.
+    pub fn is_open_ended(self) -> bool {
+        self.is_model() || self == Self::External
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{Answer, Digest, Entry, Event, Intervention, JobId, Limits, RunState};
+use crate::{Answer, Digest, Entry, Event, Intervention, JobHandle, JobId, Limits, Move, RunState};
 
 /// An entry as people see it. It names no private artifact.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -47,17 +47,32 @@ impl RunState {
                 Answer::Failed { problem } => format!("The model gave no answer: {problem}"),
             },
             Event::Decided { reason, .. } => format!("Decided: {reason}"),
+            Event::Prepared { environments } => {
+                format!("Prepared {}.", count(environments.len(), "plugin"))
+            }
+            Event::Gathered { table } => format!("Gathered the sweep as {}.", table.name),
             Event::CallRefused { problem, .. } => format!("Refused a call: {problem}"),
+            Event::JobStarted {
+                job,
+                handle: JobHandle::Slurm { name: array, task },
+                ..
+            } => {
+                format!("Sent {} to Slurm, as task {task} of {array}.", name(job))
+            }
             Event::JobStarted { job, .. } => format!("Started {}.", name(job)),
             Event::JobSucceeded { job, .. } => format!("Finished {}.", name(job)),
             Event::JobFailed { job, problem } => format!("{} failed: {problem}", name(job)),
             Event::JobInterrupted { job } => format!("{} was interrupted.", name(job)),
+            Event::Asked { question } if question == Move::AWAITED => {
+                "Waited for the outside agent.".to_owned()
+            }
             Event::Asked { question } => format!("Asked: {question}"),
             Event::Intervened { intervention, .. } => match intervention {
                 Intervention::Pause => "A pause was requested.".to_owned(),
                 Intervention::Cancel => "Cancelling was requested.".to_owned(),
                 Intervention::Note { text } => format!("Note: {text}"),
                 Intervention::Answer { text } => format!("Answer: {text}"),
+                Intervention::Decide { .. } => "The outside agent made its move.".to_owned(),
                 Intervention::Extend { by } => format!("The budget grew by {}.", amounts(by)),
             },
             Event::Paused { cause: None } => "Paused.".to_owned(),

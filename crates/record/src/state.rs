@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use crate::{
     Artifact, ArtifactId, Contract, Decision, Digest, Entry, Event, Exchange, Fields, Intervention,
-    Job, JobHandle, JobId, JobState, Metrics, Problem, Publication, RunId, Spending, Verdict,
+    Job, JobHandle, JobId, JobState, Metrics, Move, Problem, Publication, RunId, Spending, Verdict,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +32,12 @@ pub struct RunState {
     pub running: BTreeSet<JobId>,
     /// Private ones too: this is what is known of them, not their content.
     pub artifacts: Vec<Artifact>,
+    /// How many of them the run began with.
+    pub attached: usize,
+    /// Each leased plugin's environment, when it was last prepared.
+    pub environments: BTreeMap<String, String>,
+    /// An outside reasoner's move that is yet to be acted on, or that finished the run.
+    pub offered: Option<Move>,
     /// How many questions the run has asked.
     pub questions: usize,
     /// People's notes and answers, in order.
@@ -91,6 +97,9 @@ impl RunState {
             jobs: Vec::new(),
             running: BTreeSet::new(),
             artifacts: Vec::new(),
+            attached: artifacts.len(),
+            environments: BTreeMap::new(),
+            offered: None,
             questions: 0,
             notes: Vec::new(),
             interventions: BTreeSet::new(),
@@ -129,9 +138,9 @@ impl RunState {
             Event::Decided { .. } | Event::Asked { .. } => {
                 require(at_work && idle, "no decision was due")
             }
-            Event::ModelCalled { request, .. } => {
+            Event::ModelCalled { request: new, .. } | Event::Gathered { table: new } => {
                 require(at_work && idle, "no decision was due")?;
-                self.check_new(slice::from_ref(request))
+                self.check_new(slice::from_ref(new))
             }
             Event::ModelAnswered { reply, .. } => {
                 let awaited = self.exchanges.last().is_some_and(|it| it.answer.is_none());
@@ -159,8 +168,11 @@ impl RunState {
             Event::Intervened { id, .. } => {
                 require(!self.interventions.contains(id), "it was applied before")
             }
-            Event::Paused { .. } => require(idle, "a job was still running"),
-            Event::Resumed { .. } | Event::Repaired { .. } => Ok(()),
+            Event::Paused { .. } => require(
+                !self.running_jobs().any(Job::is_local),
+                "a job was still running",
+            ),
+            Event::Prepared { .. } | Event::Resumed { .. } | Event::Repaired { .. } => Ok(()),
             Event::Judged { .. } => require(idle && self.verdict.is_none(), "no verdict was due"),
             Event::Packaged { artifacts } => {
                 require(self.awaits_publication(), "no tool was due")?;
@@ -209,12 +221,26 @@ impl RunState {
                 }
                 self.artifacts.extend(reply);
             }
-            Event::Decided { reason, calls } => {
-                self.exchanges_settled = self.exchanges.len();
+            Event::Prepared { environments } => self.environments = environments,
+            Event::Gathered { table } => {
+                self.decisions
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|it| it.gathered = Some(table.id));
+                self.artifacts.push(table);
+            }
+            Event::Decided {
+                reason,
+                calls,
+                swept,
+            } => {
+                self.settle_decision();
                 self.due = (0..calls.len()).collect();
                 self.decisions.push(Decision {
                     reason,
                     calls,
+                    swept,
+                    gathered: None,
                     problems: Vec::new(),
                 });
             }
@@ -251,7 +277,7 @@ impl RunState {
             }
             Event::Asked { question } => {
                 self.questions += 1;
-                self.exchanges_settled = self.exchanges.len();
+                self.settle_decision();
                 self.phase = Phase::Waiting { question };
             }
             Event::Intervened { id, intervention } => {
@@ -278,6 +304,12 @@ impl RunState {
         }
     }
 
+    fn settle_decision(&mut self) {
+        self.exchanges_settled = self.exchanges.len();
+        self.offered
+            .take_if(|it| !matches!(it, Move::Finish { .. }));
+    }
+
     fn intervene(&mut self, intervention: Intervention) {
         match intervention {
             Intervention::Pause => self.pause_requested = true,
@@ -289,6 +321,11 @@ impl RunState {
                     self.phase = Phase::Paused { cause: None };
                 }
             }
+            Intervention::Decide { decision } if self.awaits_a_decision() => {
+                self.offered = Some(decision);
+                self.phase = Phase::Paused { cause: None };
+            }
+            Intervention::Decide { .. } => {}
             Intervention::Extend { by } => self.spending.extend(&by),
         }
     }

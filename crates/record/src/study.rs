@@ -9,7 +9,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Fields, Limits, Permissions, Proposal, ReasonerSpec, Visibility};
+use crate::{Call, Compute, Fields, Limits, Permissions, Proposal, ReasonerSpec, Visibility};
 
 /// Nothing is required; leasing fills in the rest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -50,9 +50,13 @@ pub struct Study {
     pub budget: Limits,
     pub permissions: Permissions,
     pub seed: u64,
+    pub compute: Compute,
     pub reasoner: ReasonerSpec,
     /// Set when a model has proposed the capabilities and criteria.
     pub proposal: Option<Proposal>,
+    /// Its criteria then only add to the default, and no published tool is applied.
+    #[serde(skip)]
+    pub by_agent: bool,
 }
 
 /// Where an input comes from: a file, or an earlier upload.
@@ -118,6 +122,20 @@ pub struct Step {
 }
 
 impl Study {
+    /// Adds an input that is named after its file or folder, and gives that name.
+    pub fn attach(&mut self, path: PathBuf) -> String {
+        let stem = path
+            .file_stem()
+            .map_or("input".into(), |it| it.to_string_lossy());
+        let numbered = (2..).map(|n| format!("{stem}-{n}"));
+        let mut names = [stem.to_string()].into_iter().chain(numbered);
+        let name = names
+            .find(|it| !self.inputs.contains_key(it))
+            .unwrap_or_default();
+        self.inputs.insert(name.clone(), InputSource::file(path));
+        name
+    }
+
     pub fn wants_a_predictor(&self) -> bool {
         // "The predictor" alone is as often a feature.
         let phrases = "a predictor|reusable predictor|predictor of|predictor for|predictor that|\
@@ -154,10 +172,13 @@ impl Study {
 }
 
 impl Step {
-    /// How many jobs the step makes.
-    pub fn jobs(&self) -> usize {
-        let sizes = self.sweep.values().map(Vec::len);
-        sizes.fold(1, usize::saturating_mul)
+    pub fn call(&self) -> Call {
+        Call {
+            capability: self.capability.clone().unwrap_or_default(),
+            inputs: self.inputs.clone(),
+            artifacts: self.artifacts.clone(),
+            sweep: self.sweep.clone(),
+        }
     }
 }
 

@@ -26,6 +26,13 @@ pub struct RunSummary {
     pub problem: Option<Problem>,
     /// What a WAITING run asks.
     pub question: Option<String>,
+    /// Whether it is an outside agent, not a person, that it waits for.
+    #[serde(default)]
+    pub awaits_decision: bool,
+    #[serde(default)]
+    pub by_agent: bool,
+    /// The run whose actions this one repeats.
+    pub reproduces: Option<RunId>,
     pub scored: bool,
     pub provisional: bool,
     pub capabilities: Vec<Lease>,
@@ -132,6 +139,7 @@ pub enum Action {
     Extend,
     Verify,
     Export,
+    Reproduce,
     Archive,
 }
 
@@ -143,8 +151,9 @@ impl State {
             Self::Waiting => &[Answer, Cancel, Steer, Extend, Verify],
             Self::Paused => &[Resume, Cancel, Steer, Extend, Verify],
             Self::Interrupted => &[Recover, Cancel, Steer, Extend, Verify],
-            Self::Succeeded => &[Export, Verify, Archive],
-            Self::Failed | Self::Cancelled | Self::Damaged => &[Verify, Archive],
+            Self::Succeeded => &[Export, Verify, Reproduce, Archive],
+            Self::Failed => &[Verify, Reproduce, Archive],
+            Self::Cancelled | Self::Damaged => &[Verify, Archive],
         }
     }
 
@@ -176,6 +185,9 @@ impl RunSummary {
             headline: headline.to_owned(),
             problem: Some(problem),
             question: None,
+            awaits_decision: false,
+            by_agent: false,
+            reproduces: None,
             scored: false,
             provisional: false,
             capabilities: Vec::new(),
@@ -195,8 +207,10 @@ impl RunSummary {
 impl Overview {
     /// An overview with nothing but the summary.
     pub fn bare(summary: RunSummary) -> Self {
+        let mut actions = summary.state.actions().to_vec();
+        actions.retain(|it| !(summary.awaits_decision && *it == Action::Answer));
         Self {
-            actions: summary.state.actions().to_vec(),
+            actions,
             finding: summary.result.finding.map(|it| it.phrase().to_owned()),
             summary,
             terms: Vec::new(),
@@ -247,6 +261,9 @@ impl RunState {
             headline: verdict.map_or_else(|| format!("{state:?}"), |it| it.headline().to_owned()),
             problem,
             question,
+            awaits_decision: self.awaits_a_decision(),
+            by_agent: self.contract.by_agent,
+            reproduces: self.contract.reproduces,
             scored: score.is_scored(),
             provisional: verdict.is_some_and(|it| it.provisional),
             capabilities: self.contract.capabilities.clone(),
@@ -268,15 +285,16 @@ impl RunState {
         let shortened = |decision: &Decision| Decision {
             reason: decision.reason.clone(),
             calls: decision.calls.iter().take(SHOWN).cloned().collect(),
+            swept: decision.swept.clone(),
+            gathered: decision.gathered,
             problems: decision.problems.iter().take(SHOWN).cloned().collect(),
         };
-        let unfinished = self.running.iter().filter_map(|&id| self.job(id));
         Overview {
             terms: self.contract.terms(),
             score: self.score(),
             law: self.verdict.as_ref().and_then(|it| it.law.clone()),
             decisions: latest.iter().map(shortened).collect(),
-            unfinished: unfinished.cloned().collect(),
+            unfinished: self.running_jobs().cloned().collect(),
             notes: self.notes.clone(),
             ..Overview::bare(summary)
         }
@@ -286,7 +304,7 @@ impl RunState {
         let mut counts = JobCounts::default();
         for job in &self.jobs {
             *match job.state {
-                JobState::Running if held => &mut counts.running,
+                JobState::Running if held || !job.is_local() => &mut counts.running,
                 JobState::Running | JobState::Interrupted => &mut counts.interrupted,
                 JobState::Succeeded => &mut counts.succeeded,
                 JobState::Failed => &mut counts.failed,

@@ -5,7 +5,8 @@ use utoipa::ToSchema;
 
 use crate::narration::amounts;
 use crate::{
-    Contract, Holdout, Limits, ReasonerKind, ReasonerSpec, TableStudy, ToolTask, Visibility, count,
+    Compute, Contract, Holdout, Limits, ReasonerKind, ReasonerSpec, TableStudy, ToolTask,
+    Visibility, count,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -27,6 +28,7 @@ impl Contract {
             ("Tool", self.tool_terms()),
             ("Capabilities", self.capability_terms()),
             ("Reasoner", self.reasoner_terms()),
+            ("Cluster", self.compute.iter().flat_map(cluster).collect()),
             ("Budget", vec![self.budget_term()]),
             ("Permissions", self.permission_terms()),
         ];
@@ -66,6 +68,11 @@ impl Contract {
     fn tool_terms(&self) -> Vec<String> {
         let line = match (&self.tool, self.permissions.publish_plugins) {
             (None, false) => return Vec::new(),
+            (None | Some(ToolTask::Predictor | ToolTask::SolverAdapter { .. }), _)
+                if self.reproduces.is_some() =>
+            {
+                "None is published by a reproduction."
+            }
             (None, true) => "None is published: the request does not ask for a reusable one.",
             (Some(ToolTask::Predictor), false) => {
                 "None is published: the request asks for one, but publishing is not allowed."
@@ -108,6 +115,15 @@ impl Contract {
             ReasonerKind::Auto => "Built-in rules".to_owned(),
             ReasonerKind::Plan => format!("A plan of {}", count(reasoner.steps.len(), "step")),
             ReasonerKind::Plugin => "The plugin's own reasoner".to_owned(),
+            ReasonerKind::Replay => {
+                let original = self.reproduces.map(|it| it.to_string()).unwrap_or_default();
+                format!("The recorded actions of run {original}")
+            }
+            ReasonerKind::External => {
+                let how =
+                    "An outside agent. It sees the public part of the run, never a sealed row";
+                return vec![format!("{how}; seed {}.", self.seed)];
+            }
             _ => return self.model_terms(),
         };
         vec![format!(
@@ -173,6 +189,18 @@ impl Contract {
             .chain(paths.map(|path| format!("Code may read {path}")))
             .collect()
     }
+}
+
+fn cluster(compute: &Compute) -> [String; 2] {
+    let options = compute.options().into_iter();
+    let options: String = options
+        .map(|(name, value)| format!(" --{name}={value}"))
+        .collect();
+    let folder = compute.work_dir.as_deref().unwrap_or_default();
+    [
+        format!("Code and plugins' jobs run on Slurm: sbatch{options}"),
+        format!("Their inputs pass through {folder}. No key or sealed row is sent."),
+    ]
 }
 
 fn columns(table: &TableStudy) -> Vec<String> {

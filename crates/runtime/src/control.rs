@@ -6,8 +6,8 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use sa_record::{
-    APP_VERSION, Action, Code, Contract, Event, Intervention, Overview, Phase, Problem, RunId,
-    RunState, State, Study,
+    APP_VERSION, Action, Code, Contract, Event, Intervention, Move, Overview, Phase, Problem,
+    RunId, RunState, State, Study,
 };
 use sa_store::{RunFolder, RunWriter};
 
@@ -17,6 +17,7 @@ use crate::registry::Registry;
 use crate::runtime::lock;
 
 const MAX_NOTE_BYTES: usize = 64 << 10;
+const MAX_CALLS: usize = 64;
 /// How long to wait for a run's writer to act on a request.
 const PATIENCE: Duration = Duration::from_secs(10);
 const POLL: Duration = Duration::from_millis(10);
@@ -82,6 +83,19 @@ impl Runtime {
         let folder = self.store.find_run(run)?;
         let (action, done) = check_intervention(intervention)?;
         self.require(&folder, &[action], done)?;
+        if matches!(intervention, Intervention::Decide { .. })
+            && !self.with_state(run, RunState::awaits_a_decision)?
+        {
+            let message = format!(
+                "Run {} waits for a person's answer, not for a decision.",
+                folder.id()
+            );
+            return Err(Problem::new(
+                Code::Refused,
+                message,
+                "Look again once it is answered.",
+            ));
+        }
         let id = folder.post(intervention)?;
         let stops = matches!(action, Action::Pause | Action::Cancel);
         let deadline = Instant::now() + PATIENCE;
@@ -175,7 +189,11 @@ impl Runtime {
         Ok(registry)
     }
 
-    fn drive(&self, writer: RunWriter, registry: Registry) -> Result<ActiveRun, Problem> {
+    pub(crate) fn drive(
+        &self,
+        writer: RunWriter,
+        registry: Registry,
+    ) -> Result<ActiveRun, Problem> {
         let id = writer.state().id;
         let signals = Arc::new(Signals::default());
         let driver = Driver::new(self.clone(), writer, registry, signals.clone());
@@ -209,9 +227,10 @@ impl Runtime {
     }
 }
 
-/// Jobs that were running when their process died have no result.
+/// Jobs that were running when their process died have no result. Those on a cluster have gone on.
 fn mark_unfinished(writer: &mut RunWriter) -> Result<(), Problem> {
-    let unfinished = writer.state().running.clone();
+    let local = writer.state().running_jobs().filter(|it| it.is_local());
+    let unfinished: Vec<_> = local.map(|it| it.id).collect();
     let mut events = unfinished
         .into_iter()
         .map(|job| Event::JobInterrupted { job });
@@ -238,6 +257,20 @@ fn check_intervention(intervention: &Intervention) -> Result<(Action, &'static s
                 "Give steps, seconds, evaluations, tokens or cost.",
             )
         }
+        Intervention::Decide {
+            decision: Move::Call { calls, .. },
+        } if !(1..=MAX_CALLS).contains(&calls.len()) => {
+            invalid("A decision makes 1 to 64 calls.", "Use `sweep` for more.")
+        }
+        Intervention::Decide {
+            decision:
+                Move::Call { reason: text, .. }
+                | Move::Finish { reason: text }
+                | Move::Ask { question: text },
+        } if text.len() > MAX_NOTE_BYTES => {
+            invalid("The text is over 64 KiB.", "Write a few sentences.")
+        }
+        Intervention::Decide { .. } => Ok((Action::Answer, "given a decision")),
         Intervention::Pause => Ok((Action::Pause, "paused")),
         Intervention::Cancel => Ok((Action::Cancel, "cancelled")),
         Intervention::Note { .. } => Ok((Action::Steer, "steered")),

@@ -168,7 +168,11 @@ impl Runtime {
         lock(&self.driving).get(&run)?.activity()
     }
 
-    fn with_state<T>(&self, run: &str, look: impl FnOnce(&RunState) -> T) -> Result<T, Problem> {
+    pub(crate) fn with_state<T>(
+        &self,
+        run: &str,
+        look: impl FnOnce(&RunState) -> T,
+    ) -> Result<T, Problem> {
         let folder = self.store.find_run(run)?;
         self.read(&folder, |replay, _| Ok(look(&replay.state)))
     }

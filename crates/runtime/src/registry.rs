@@ -176,6 +176,11 @@ impl Offer {
         &*self.provider.capability
     }
 
+    /// False for one that leasing it would install.
+    pub fn is_enabled(&self) -> bool {
+        self.standing == Standing::Enabled
+    }
+
     pub fn is_built_in(&self) -> bool {
         self.info().package_sha256.is_none()
     }

@@ -31,6 +31,9 @@ pub fn read_study(path: &Path) -> Result<Study, Problem> {
     for path in &mut study.permissions.read_paths {
         *path = folder.join(&path).display().to_string();
     }
+    if let Some(path) = &mut study.compute.work_dir {
+        *path = folder.join(&path).display().to_string();
+    }
     for entry in &mut study.plugins {
         *entry = plugin_folder(entry, folder).unwrap_or_else(|| entry.clone());
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
 use crate::disk::{OrProblem, if_present};
-use crate::{Disk, RunFolder};
+use crate::{Attachment, Disk, RunFolder, Store};
 
 /// The identity of some content.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,7 +66,28 @@ impl RunFolder {
 
     /// Opens an artifact that has just been checked, so that no wrong byte is ever passed on.
     pub fn open(&self, artifact: &Artifact, clearance: Clearance) -> Result<File, Problem> {
-        let mut file = self.copy_checked(permit(artifact, clearance)?, &mut io::sink())?;
+        self.open_checked(permit(artifact, clearance)?)
+    }
+
+    /// Gives another run a copy of an artifact, as private as it is here.
+    pub fn copy_to(&self, artifact: &Artifact, other: &Self) -> Result<(), Problem> {
+        other
+            .put(artifact.visibility, &mut self.open_checked(artifact)?)
+            .map(drop)
+    }
+
+    /// The same for an upload, which no route reads back.
+    pub fn reattach(
+        &self,
+        artifact: &Artifact,
+        name: &str,
+        store: &Store,
+    ) -> Result<Attachment, Problem> {
+        store.attach(name, &mut self.open_checked(artifact)?)
+    }
+
+    fn open_checked(&self, artifact: &Artifact) -> Result<File, Problem> {
+        let mut file = self.copy_checked(artifact, &mut io::sink())?;
         file.rewind().or_cannot("read", &self.blob_path(artifact))?;
         Ok(file)
     }

@@ -75,6 +75,7 @@ fn event(run: &RunState, kind: u8, text: &str, number: f64) -> Event {
     };
     match kind {
         0..4 => Event::Decided {
+            swept: Vec::new(),
             reason: text.into(),
             calls: ["work", "score", "other"]
                 .map(|it| Call {

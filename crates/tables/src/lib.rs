@@ -33,6 +33,7 @@ mod units;
 mod workbook;
 
 pub use limits::MAX_BYTES;
+pub use names::identifier;
 pub use prepare::{Prepared, Sealed, prepare};
 pub use sheet::{Sheet, is_table, read};
 pub use table::{Column, Table, Values};

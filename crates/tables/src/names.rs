@@ -136,7 +136,8 @@ fn split_unit(text: &str) -> Option<(&str, &str)> {
     (is_unit && !stem.is_empty()).then_some((stem, unit))
 }
 
-fn identifier(stem: &str) -> Option<String> {
+/// A name that a formula can use; none if `stem` has no letter or digit.
+pub fn identifier(stem: &str) -> Option<String> {
     let stem = fold(stem).replace('±', " error ").replace('%', " percent ");
     let stem = stem
         .strip_prefix("1/")

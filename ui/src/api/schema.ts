@@ -55,6 +55,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/comparison": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Results, metrics, spending and contracts, side by side. */
+        get: operations["comparison"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/contracts/preview": {
         parameters: {
             query?: never;
@@ -569,7 +586,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Adds a note, an answer or a budget extension. An answered run goes on. */
+        /** Adds a note, an answer, an outside decision or a budget extension. A waiting run then goes on. */
         post: operations["intervene"];
         delete?: never;
         options?: never;
@@ -662,6 +679,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{id}/reproduce": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Starts a new run that repeats this one's recorded actions, with no model. */
+        post: operations["reproduce"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/reproduction": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How alike a run and the one that it `reproduces` are. What it has not yet done is different. */
+        get: operations["reproduction"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/{id}/resume": {
         parameters: {
             query?: never;
@@ -673,6 +724,23 @@ export interface paths {
         put?: never;
         /** Goes on with a paused run, or recovers an interrupted one. */
         post: operations["resume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/study": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The study that a run was started from, with its inputs attached, to change and start anew. */
+        get: operations["study"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -826,7 +894,7 @@ export interface components {
          * @description What a person can do to a run.
          * @enum {string}
          */
-        Action: "pause" | "resume" | "recover" | "cancel" | "steer" | "answer" | "extend" | "verify" | "export" | "archive";
+        Action: "pause" | "resume" | "recover" | "cancel" | "steer" | "answer" | "extend" | "verify" | "export" | "reproduce" | "archive";
         /** @description The latest word on progress. */
         Activity: {
             /**
@@ -932,6 +1000,10 @@ export interface components {
             inputs?: {
                 [key: string]: unknown;
             };
+            /** @description One job for each point of this grid of inputs. */
+            sweep?: {
+                [key: string]: unknown[];
+            };
         };
         CapabilityDetail: components["schemas"]["CapabilitySpec"] & {
             other_providers: string[];
@@ -989,15 +1061,74 @@ export interface components {
             kind: components["schemas"]["ColumnKind"];
             missing: number;
         };
+        Compared: {
+            job?: components["schemas"]["JobId"] | null;
+            kind: components["schemas"]["ComparedKind"];
+            likeness: components["schemas"]["Likeness"];
+            name: string;
+            /** @description A metric's value, an artifact's id or a job's state, in each run. None where it is absent. */
+            original?: string | null;
+            reproduced?: string | null;
+        };
+        /** @enum {string} */
+        ComparedKind: "artifact" | "metric" | "outputs";
+        Comparison: {
+            /** @description Why the scores cannot simply be ranked, if they cannot. */
+            caution?: string | null;
+            runs: components["schemas"]["RunSummary"][];
+            sections: components["schemas"]["ComparisonSection"][];
+        };
+        ComparisonRow: {
+            /** @description One for each run: plain text of any number of lines, or empty. */
+            cells: string[];
+            differs: boolean;
+            label: string;
+            /** @description For formulas, each cell as LaTeX too. */
+            latex: string[];
+        };
+        ComparisonSection: {
+            rows: components["schemas"]["ComparisonRow"][];
+            title: string;
+        };
+        /** @description Each setting that is left out is the cluster's default. All apply to each job. */
+        Compute: {
+            /** @default null */
+            account?: string | null;
+            /**
+             * Format: int32
+             * @default null
+             */
+            cpus?: number | null;
+            /** @default local */
+            kind?: components["schemas"]["ComputeKind"];
+            /** @default null */
+            memory?: components["schemas"]["CellText"] | null;
+            /** @default null */
+            partition?: string | null;
+            /** @default null */
+            time?: components["schemas"]["CellText"] | null;
+            /**
+             * @description A folder that this machine and the nodes both see at this path.
+             * @default null
+             */
+            work_dir?: string | null;
+        };
+        /** @enum {string} */
+        ComputeKind: "local" | "slurm";
         Contract: {
             acceptance: components["schemas"]["Criterion"][];
+            asked?: components["schemas"]["Study"] | null;
             budget: components["schemas"]["Budget"];
+            /** @description Whether another agent started it, over MCP. */
+            by_agent?: boolean;
             capabilities: components["schemas"]["Lease"][];
+            compute?: components["schemas"]["Compute"] | null;
             goal: string;
             inputs: components["schemas"]["Input"][];
             permissions: components["schemas"]["Permissions"];
             proposal?: components["schemas"]["Proposal"] | null;
             reasoner: components["schemas"]["ReasonerSpec"];
+            reproduces?: components["schemas"]["RunId"] | null;
             /** Format: int64 */
             seed: number;
             table?: components["schemas"]["TableStudy"] | null;
@@ -1026,9 +1157,12 @@ export interface components {
         DecimalMark: "point" | "comma";
         Decision: {
             calls: components["schemas"]["Call"][];
+            gathered?: components["schemas"]["ArtifactId"] | null;
             /** @description Why calls were refused or failed. */
             problems: components["schemas"]["Problem"][];
             reason: string;
+            /** @description The inputs that a sweep has varied among the calls, and the table of its results. */
+            swept: string[];
         };
         DefaultProfile: {
             /** @description None makes the built-in rules the default. */
@@ -1090,6 +1224,12 @@ export interface components {
             /** @enum {string} */
             type: "started";
         } | {
+            environments: {
+                [key: string]: string;
+            };
+            /** @enum {string} */
+            type: "prepared";
+        } | {
             request: components["schemas"]["Artifact"];
             reserved: components["schemas"]["ModelUsage"];
             /** @enum {string} */
@@ -1103,8 +1243,14 @@ export interface components {
         } | {
             calls: components["schemas"]["Call"][];
             reason: string;
+            /** @description The inputs that a sweep has varied among them. */
+            swept?: string[];
             /** @enum {string} */
             type: "decided";
+        } | {
+            table: components["schemas"]["Artifact"];
+            /** @enum {string} */
+            type: "gathered";
         } | {
             call: number;
             problem: components["schemas"]["Problem"];
@@ -1328,6 +1474,10 @@ export interface components {
             kind: "answer";
             text: string;
         } | {
+            decision: components["schemas"]["Move"];
+            /** @enum {string} */
+            kind: "decide";
+        } | {
             by: components["schemas"]["Limits"];
             /** @enum {string} */
             kind: "extend";
@@ -1375,6 +1525,11 @@ export interface components {
             kind: "local";
             /** Format: int32 */
             pid: number;
+        } | {
+            /** @enum {string} */
+            kind: "slurm";
+            name: string;
+            task: number;
         };
         /** @description A job's place in its run, written `j1`, `j2`, …. */
         JobId: string;
@@ -1430,6 +1585,8 @@ export interface components {
             /** @description A lower-case phrase: `no value for Body Mass (g)`. */
             reason: string;
         };
+        /** @enum {string} */
+        Likeness: "identical" | "close" | "different";
         /** @description Limits as a person gives them: in a study, or as an extension. */
         Limits: {
             /**
@@ -1689,7 +1846,7 @@ export interface components {
         /** @enum {string} */
         Reason: "not_accepted" | "budget_exhausted" | "error";
         /** @enum {string} */
-        ReasonerKind: "auto" | "plan" | "plugin" | "openai" | "anthropic" | "ollama" | "openai-compatible" | "codex-cli";
+        ReasonerKind: "auto" | "plan" | "plugin" | "external" | "replay" | "openai" | "anthropic" | "ollama" | "openai-compatible" | "codex-cli";
         /** @description A study's `reasoner`, and the content of a model profile. It never holds a key. */
         ReasonerSpec: {
             /**
@@ -1729,6 +1886,12 @@ export interface components {
              * @default null
              */
             timeout_seconds?: number | null;
+        };
+        Reproduction: {
+            items: components["schemas"]["Compared"][];
+            /** @description That of the least alike item. */
+            likeness: components["schemas"]["Likeness"];
+            original: components["schemas"]["RunId"];
         };
         Restored: {
             /** @description Runs whose copy here has gone another way than the backup's. They were left alone. */
@@ -1771,7 +1934,10 @@ export interface components {
             };
         };
         RunSummary: {
+            /** @description Whether it is an outside agent, not a person, that it waits for. */
+            awaits_decision?: boolean;
             budget: components["schemas"]["Spending"];
+            by_agent?: boolean;
             capabilities: components["schemas"]["Lease"][];
             /** Format: date-time */
             created_at: string;
@@ -1789,6 +1955,7 @@ export interface components {
             /** @description What a WAITING run asks. */
             question?: string | null;
             reason?: components["schemas"]["Reason"] | null;
+            reproduces?: components["schemas"]["RunId"] | null;
             result: components["schemas"]["RunResult"];
             run_id: components["schemas"]["RunId"];
             scored: boolean;
@@ -1875,6 +2042,18 @@ export interface components {
              * @default []
              */
             capabilities?: string[];
+            /**
+             * @default {
+             *       "account": null,
+             *       "cpus": null,
+             *       "kind": "local",
+             *       "memory": null,
+             *       "partition": null,
+             *       "time": null,
+             *       "work_dir": null
+             *     }
+             */
+            compute?: components["schemas"]["Compute"];
             /** @default null */
             decimal?: components["schemas"]["DecimalMark"] | null;
             /** @default [] */
@@ -2182,6 +2361,13 @@ export type Cleared = components['schemas']['Cleared'];
 export type Code = components['schemas']['Code'];
 export type ColumnKind = components['schemas']['ColumnKind'];
 export type ColumnOutline = components['schemas']['ColumnOutline'];
+export type Compared = components['schemas']['Compared'];
+export type ComparedKind = components['schemas']['ComparedKind'];
+export type Comparison = components['schemas']['Comparison'];
+export type ComparisonRow = components['schemas']['ComparisonRow'];
+export type ComparisonSection = components['schemas']['ComparisonSection'];
+export type Compute = components['schemas']['Compute'];
+export type ComputeKind = components['schemas']['ComputeKind'];
 export type Contract = components['schemas']['Contract'];
 export type CostMeter = components['schemas']['CostMeter'];
 export type Credential = components['schemas']['Credential'];
@@ -2223,6 +2409,7 @@ export type Law = components['schemas']['Law'];
 export type Lease = components['schemas']['Lease'];
 export type LeftOutColumn = components['schemas']['LeftOutColumn'];
 export type LeftOutRows = components['schemas']['LeftOutRows'];
+export type Likeness = components['schemas']['Likeness'];
 export type Limits = components['schemas']['Limits'];
 export type Lineage = components['schemas']['Lineage'];
 export type MeterF64 = components['schemas']['Meter_f64'];
@@ -2254,6 +2441,7 @@ export type Range = components['schemas']['Range'];
 export type Reason = components['schemas']['Reason'];
 export type ReasonerKind = components['schemas']['ReasonerKind'];
 export type ReasonerSpec = components['schemas']['ReasonerSpec'];
+export type Reproduction = components['schemas']['Reproduction'];
 export type Restored = components['schemas']['Restored'];
 export type RowCounts = components['schemas']['RowCounts'];
 export type RunId = components['schemas']['RunId'];
@@ -2370,6 +2558,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ProviderInfo"][];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    comparison: {
+        parameters: {
+            query: {
+                /** @description Up to 20 ids, parted by commas. */
+                runs: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
                 };
             };
             /** @description What is wrong, and what to do. */
@@ -3619,6 +3838,68 @@ export interface operations {
             };
         };
     };
+    reproduce: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The run's id, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunSummary"];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    reproduction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The run's id, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reproduction"];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     resume: {
         parameters: {
             query?: never;
@@ -3637,6 +3918,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RunSummary"];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The run's id, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
                 };
             };
             /** @description What is wrong, and what to do. */

@@ -54,7 +54,7 @@ async fn cancel(runtime: State<Runtime>, run: Path<Run>) -> Reply<RunSummary> {
     intervene(runtime, run, Body(Intervention::Cancel)).await
 }
 
-/// Adds a note, an answer or a budget extension. An answered run goes on.
+/// Adds a note, an answer, an outside decision or a budget extension. A waiting run then goes on.
 #[utoipa::path(post, path = "/runs/{id}/interventions", params(Run), request_body = Intervention,
     responses((status = OK, body = RunSummary)))]
 async fn intervene(
@@ -64,7 +64,10 @@ async fn intervene(
 ) -> Reply<RunSummary> {
     reply(move || {
         runtime.intervene(&run.id, &intervention)?;
-        if matches!(intervention, Intervention::Answer { .. }) {
+        if matches!(
+            intervention,
+            Intervention::Answer { .. } | Intervention::Decide { .. }
+        ) {
             runtime.resume(&run.id)?;
         }
         runtime.summary(&run.id)

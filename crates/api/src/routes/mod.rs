@@ -1,6 +1,7 @@
 //! The routes, and the OpenAPI document that is made from them.
 
 mod artifacts;
+mod comparing;
 mod control;
 mod discovery;
 mod events;
@@ -55,6 +56,7 @@ fn routes() -> OpenApiRouter<Runtime> {
         .merge(events::routes())
         .merge(artifacts::routes())
         .merge(control::routes())
+        .merge(comparing::routes())
         .merge(storage::routes())
         .merge(plugins::routes())
         .merge(models::routes());

@@ -36,6 +36,14 @@ pub(super) fn admit(
         let hint = format!("It authorises {}.", leased.join(", "));
         Problem::new(Code::Unauthorised, message, hint)
     })?;
+    if !call.sweep.is_empty() {
+        let message = format!(
+            "The sweep of {} cannot be run.",
+            count(call.points(), "point")
+        );
+        let hint = "Each list needs a value, each name must lead to an input, and each point takes a step.";
+        return Err(Problem::new(Code::InvalidInput, message, hint));
+    }
     let offer = registry.leased(lease)?.clone();
     offer.check_inputs(&call.inputs)?;
     let clearance = Clearance::of(lease);
@@ -96,8 +104,9 @@ fn check_budget(run: &RunState, call: &Call, elapsed: f64) -> Result<(), Problem
         return Err(exhausted(count(spent.steps.limit, "step"), "steps"));
     }
     if evaluates {
-        let running = run.running.iter().filter_map(|&id| run.job(id));
-        let under_way = running.filter(|job| contract.is_evaluator(&job.capability));
+        let under_way = run
+            .running_jobs()
+            .filter(|job| contract.is_evaluator(&job.capability));
         let limit = spent.evaluations.limit;
         if spent.evaluations.used as usize + under_way.count() >= limit as usize {
             return Err(exhausted(count(limit, "sealed evaluation"), "evaluations"));

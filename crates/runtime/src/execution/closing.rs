@@ -12,10 +12,12 @@ use sa_tools::Frozen;
 use super::Driver;
 use super::sealed::parse_candidate;
 use crate::Runtime;
+use crate::cluster::Exchange;
 
 impl Driver {
     /// Records the verdict on `ending`, unless one was recorded before a crash, and ends the run.
     pub(super) fn close(&mut self, ending: Ending) -> Result<(), Problem> {
+        self.cancel_on_cluster()?;
         let (folder, run) = (self.writer.folder().clone(), self.writer.state());
         let read = |it: &Artifact| folder.read(it, Clearance::PUBLIC);
         let working = run
@@ -45,7 +47,9 @@ impl Driver {
         let inputs: Vec<ArtifactId> = source.into_iter().chain(run.score().candidate).collect();
         let files = files.into_iter().map(|it| (it.name, it.kind, it.content));
         let artifacts = self.store_own(files, &inputs)?;
-        self.writer.append(Event::Ended { artifacts })
+        self.writer.append(Event::Ended { artifacts })?;
+        Exchange::of(self.writer.state()).inspect(Exchange::remove);
+        Ok(())
     }
 }
 

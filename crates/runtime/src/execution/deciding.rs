@@ -5,6 +5,7 @@ use sa_record::{
 };
 
 use super::admission::{exhausted, out_of_time, research_seconds};
+use super::gathering::fan_out;
 use super::{Driver, Signals};
 use crate::reasoner::{Answered, Choice, Errand, evaluation_calls, for_contract};
 
@@ -36,7 +37,23 @@ impl Driver {
     fn act(&mut self, choice: Result<Choice, Problem>) -> Result<Option<Ending>, Problem> {
         let ending = match choice {
             Ok(Choice::Call { reason, calls }) => {
-                return self.record(Event::Decided { reason, calls });
+                let (calls, swept) = fan_out(self.writer.state(), calls);
+                return self.record(Event::Decided {
+                    reason,
+                    calls,
+                    swept,
+                });
+            }
+            Ok(Choice::Repeat {
+                reason,
+                calls,
+                swept,
+            }) => {
+                return self.record(Event::Decided {
+                    reason,
+                    calls,
+                    swept,
+                });
             }
             Ok(Choice::Ask(question)) => return self.record(Event::Asked { question }),
             Ok(Choice::Exchange {
@@ -65,6 +82,7 @@ impl Driver {
             return self.record(Event::Decided {
                 reason,
                 calls: evaluation_calls(&run.contract),
+                swept: Vec::new(),
             });
         }
         Ok(Some(ending))

@@ -1,5 +1,6 @@
 //! The run loop. What it does next follows from the record alone, so recovery is just running it.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, LazyLock};
@@ -15,6 +16,8 @@ use sa_store::RunWriter;
 use super::Signals;
 use super::admission::{Admitted, admit, research_seconds, reserved_seconds};
 use super::deciding::exhaustion;
+use super::dispatch::is_for_cluster;
+use super::gathering::awaits_gathering;
 use super::job::{Job, Made, Outcome};
 use super::sealed::Trial;
 use crate::Runtime;
@@ -26,14 +29,17 @@ const POLL: Duration = Duration::from_millis(50);
 static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
 
-type Finished = (JobId, Clearance, Outcome);
+pub(super) type Finished = (JobId, Clearance, Outcome);
 
 pub(crate) struct Driver {
     pub(super) runtime: Runtime,
     pub(super) writer: RunWriter,
     pub(super) registry: Registry,
     pub(super) signals: Arc<Signals>,
-    finished: (Sender<Finished>, Receiver<Finished>),
+    pub(super) finished: (Sender<Finished>, Receiver<Finished>),
+    /// How many jobs are running here, and how many are being watched on the cluster.
+    local: usize,
+    pub(super) watched: usize,
     polled: Instant,
     /// Something outside the study, such as a full disk, that the run must pause for.
     pub(super) obstacle: Option<Problem>,
@@ -52,6 +58,8 @@ impl Driver {
             registry,
             signals,
             finished: mpsc::channel(),
+            local: 0,
+            watched: 0,
             polled: Instant::now(),
             obstacle: None,
         }
@@ -95,13 +103,18 @@ impl Driver {
         if let Some(problem) = self.prepare()? {
             return self.close(Ending::Error(problem));
         }
+        if !self.listen()? {
+            self.reattach()?;
+        }
         loop {
             let halting = self.listen()?;
             let run = self.writer.state();
-            let may_start = !halting && !run.due.is_empty() && exhaustion(run, 1).is_none();
-            if may_start && run.running.len() < *CORES {
-                self.start_next()?;
-            } else if !run.running.is_empty() {
+            let next = next_call(run).filter(|_| !halting);
+            if next.is_some_and(|call| is_for_cluster(run, call)) {
+                self.send_to_cluster()?;
+            } else if let Some(call) = next.filter(|_| self.local < *CORES) {
+                self.start(call)?;
+            } else if self.local + self.watched > 0 {
                 self.await_a_job()?;
             } else if run.verdict.is_some() || run.cancel_requested {
                 return self.close(Ending::Cancelled);
@@ -110,6 +123,8 @@ impl Driver {
                 return self.writer.append(Event::Paused { cause });
             } else if run.phase != Phase::Active {
                 return Ok(());
+            } else if awaits_gathering(run) {
+                self.gather()?;
             } else if let Some(ending) = self.decide()? {
                 return self.close(ending);
             }
@@ -150,7 +165,7 @@ impl Driver {
                 .try_for_each(|it| it.capability().prepare(signals))
         })?;
         self.writer.set_charging(true);
-        Ok(match prepared {
+        Ok(match prepared.and_then(|()| self.record_environments()) {
             Err(problem) if problem.code == Code::Storage => {
                 self.obstacle = Some(problem);
                 None
@@ -159,26 +174,57 @@ impl Driver {
         })
     }
 
-    fn start_next(&mut self) -> Result<(), Problem> {
-        let (run, registry) = (self.writer.state(), &self.registry);
-        let Some(&call) = run.due.first() else {
+    fn record_environments(&mut self) -> Result<(), Problem> {
+        let (run, mut environments) = (self.writer.state(), BTreeMap::new());
+        let leases = run.contract.capabilities.iter();
+        for lease in leases.filter(|it| it.package_sha256.is_some() && it.directory.is_none()) {
+            let id = self.runtime.plugins.environment_id(&lease.provider)?;
+            environments.extend(id.map(|id| (lease.provider.clone(), id)));
+        }
+        if environments == run.environments {
             return Ok(());
-        };
+        }
+        self.writer.append(Event::Prepared { environments })
+    }
+
+    /// Records the start of a due call, or else its refusal.
+    pub(super) fn begin(&mut self, call: usize, handle: JobHandle) -> Result<Option<Job>, Problem> {
+        let (run, registry) = (self.writer.state(), &self.registry);
         let admitted = match admit(run, run.due_call(call), self.writer.elapsed(), registry) {
             Ok(admitted) => admitted,
-            Err(problem) => return self.writer.append(Event::CallRefused { call, problem }),
+            Err(problem) => {
+                return self
+                    .writer
+                    .append(Event::CallRefused { call, problem })
+                    .map(|()| None);
+            }
         };
         let job = self.job(run.next_job(), run.due_call(call).inputs.clone(), admitted);
+        let artifacts = job.given();
         self.writer.append(Event::JobStarted {
             job: job.id,
             call,
-            artifacts: job.given(),
-            handle: JobHandle::Local { pid: process::id() },
+            artifacts,
+            handle,
         })?;
+        Ok(Some(job))
+    }
+
+    fn start(&mut self, call: usize) -> Result<(), Problem> {
+        let Some(job) = self.begin(call, JobHandle::Local { pid: process::id() })? else {
+            return Ok(());
+        };
+        self.local += 1;
         // Intent before effect. This one sync also carries the end of the job before.
         self.writer.sync()?;
         let finished = self.finished.0.clone();
-        let work = move || drop(finished.send((job.id, job.admitted.clearance, job.run())));
+        let work = move || {
+            drop(finished.send((
+                job.id,
+                job.admitted.clearance,
+                job.run(job.admitted.offer.capability()),
+            )))
+        };
         thread::Builder::new()
             .spawn(work)
             .map(drop)
@@ -192,7 +238,15 @@ impl Driver {
         };
         self.signals.forget(Some(job));
         let run = self.writer.state();
+        match run.job(job).is_some_and(|it| it.is_local()) {
+            true => self.local -= 1,
+            false => self.watched -= 1,
+        }
         let event = match outcome {
+            Outcome::Detached(cause) => {
+                self.obstacle = self.obstacle.take().or(cause);
+                return Ok(());
+            }
             Outcome::Succeeded(output, made) => {
                 let given = run
                     .job(job)
@@ -222,7 +276,7 @@ impl Driver {
         self.writer.append(event)
     }
 
-    fn job(&self, id: JobId, inputs: Fields, admitted: Admitted) -> Job {
+    pub(super) fn job(&self, id: JobId, inputs: Fields, admitted: Admitted) -> Job {
         let run = self.writer.state();
         let is_scoring = run.contract.is_scoring(&admitted.offer.info().spec.name);
         Job {
@@ -261,4 +315,12 @@ impl Driver {
         let first = self.writer.state().next_artifact().0;
         files.into_iter().zip(first..).map(store).collect()
     }
+}
+
+/// The next call that is due, unless the budget has run out.
+pub(super) fn next_call(run: &RunState) -> Option<usize> {
+    run.due
+        .first()
+        .copied()
+        .filter(|_| exhaustion(run, 1).is_none())
 }

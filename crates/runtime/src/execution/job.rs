@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use sa_record::{
-    Activity, Alternative, Artifact, ArtifactId, Clearance, Code, Contract, Document, Fields,
-    JobContext, JobId, JobOutput, Problem, RunState, Stop, Workspace, kinds, names,
+    Activity, Alternative, Artifact, ArtifactId, Capability, Clearance, Code, Contract, Document,
+    Fields, JobContext, JobId, JobOutput, Problem, RunState, Stop, Workspace, kinds, names,
 };
 use sa_store::{Blob, JobFiles, OrProblem, RunFolder};
 
@@ -44,6 +44,8 @@ pub(super) enum Outcome {
     Failed(Problem),
     /// No result, through no fault of the job's; with the cause, if the run must pause for it.
     Interrupted(Option<Problem>),
+    /// No longer watched, for the same reasons, but left to go on on the cluster.
+    Detached(Option<Problem>),
 }
 
 /// An artifact that is stored but has no id yet.
@@ -73,7 +75,8 @@ impl Job {
         granted.chain(of_trial).collect()
     }
 
-    pub fn run(&self) -> Outcome {
+    /// `capability` is the leased one, or what stands in for it when it has run elsewhere.
+    pub fn run(&self, capability: &dyn Capability) -> Outcome {
         let mut context = Context {
             job: self,
             supplied: BTreeMap::new(),
@@ -85,7 +88,7 @@ impl Job {
             started: Instant::now(),
             told: OnceLock::new(),
         };
-        let result = catch_unwind(AssertUnwindSafe(|| context.execute()));
+        let result = catch_unwind(AssertUnwindSafe(|| context.execute(capability)));
         let result = result.unwrap_or_else(|_| Err(Problem::internal("a capability panicked")));
         match (context.told.get(), result) {
             (Some(Stop::Interrupted), _) => Outcome::Interrupted(None),
@@ -121,7 +124,7 @@ impl Made {
 }
 
 impl Context<'_> {
-    fn execute(&mut self) -> Result<JobOutput, Problem> {
+    fn execute(&mut self, capability: &dyn Capability) -> Result<JobOutput, Problem> {
         let job = self.job;
         if let Some(trial) = &job.trial {
             let (answers, predictions) = trial.as_ref().map_err(Clone::clone)?.run(self, job)?;
@@ -129,7 +132,7 @@ impl Context<'_> {
             self.supplied.insert(names::ANSWERS, answers);
             self.supplied.insert(names::PREDICTIONS, predictions);
         }
-        let result = job.admitted.offer.capability().execute(self);
+        let result = capability.execute(self);
         let mut output = result.map_err(|problem| self.discreet(problem))?;
         self.check_metrics(&output)
             .map_err(|problem| self.discreet(problem))?;

@@ -1,9 +1,12 @@
 //! Driving a run: decide, admit, execute, record, and at last judge and report.
 
 mod admission;
+mod array;
 mod closing;
 mod deciding;
+mod dispatch;
 mod driver;
+mod gathering;
 mod job;
 mod publishing;
 mod refit;
@@ -11,4 +14,5 @@ pub(crate) mod sealed;
 mod signals;
 
 pub(crate) use driver::Driver;
+pub(crate) use job::hand_over;
 pub(crate) use signals::Signals;

@@ -33,18 +33,19 @@ pub(super) fn bind(
     let default = judged_by_default.map(|table| match table.classes {
         Some(classes) if table.classify || leases_classes => Goal {
             metric: names::BALANCED_ACCURACY.to_owned(),
-            // Halfway from chance to 1.
-            at_least: Some((1.0 + 1.0 / classes as f64) / 2.0),
+            // Halfway from chance to 1, to three decimals.
+            at_least: Some(((1.0 + 1.0 / classes as f64) * 500.0).round() / 1000.0),
             ..default_goal()
         },
         _ => default_goal(),
     });
-    let goals = match &study.acceptance[..] {
-        [] => default.as_slice(),
-        given => given,
-    };
+    let default = default.filter(|_| study.acceptance.is_empty() || study.by_agent);
     let mut criteria = Vec::new();
-    for goal in goals.iter().chain(&tools::goal(task)) {
+    for goal in default
+        .iter()
+        .chain(&study.acceptance)
+        .chain(&tools::goal(task))
+    {
         check_bounds(goal)?;
         let capability = measurer(goal, sealed, offers, registry)?;
         capabilities::add(offers, &capability, study, registry)?;

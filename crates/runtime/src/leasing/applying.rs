@@ -79,7 +79,7 @@ fn named<'a>(study: &Study, registry: &'a Registry) -> Result<Vec<Published<'a>>
                 let hint = suggest(id, all.clone().map(|it| &*it.0.provider));
                 invalid(format!("There is no enabled predictor `{id}`."), hint)
             }),
-        None if !is_open => Ok(Vec::new()),
+        None if !is_open || study.by_agent => Ok(Vec::new()),
         None => {
             let is_asked = |tag: &String| study.says(tag) || study.target.as_ref() == Some(tag);
             let by_id = Some(those(&|it| study.says(&it.0.provider))).filter(|it| !it.is_empty());

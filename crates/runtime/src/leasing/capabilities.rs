@@ -35,7 +35,7 @@ pub(super) fn choose(
                 .collect()
         }
         (_, ReasonerKind::Auto, Some(fitter)) => vec![names::PROFILE, fitter],
-        _ if kind.is_model() => {
+        _ if kind.is_open_ended() => {
             let toolkit = registry
                 .all()
                 .filter(|it| is_everyday_tool(it, table.is_some()));
@@ -91,6 +91,10 @@ pub(super) fn reasoner(
 ) -> Result<ReasonerSpec, Problem> {
     let asked = &study.reasoner;
     match (asked.provider, asked.steps.is_empty()) {
+        (ReasonerKind::Replay, _) => Err(invalid(
+            "A study cannot ask for `replay`.",
+            "Use `scientific-agent reproduce RUN`.",
+        )),
         (ReasonerKind::Plan, true) => Err(invalid("The plan has no steps.", "Add `steps`.")),
         (kind, false) if kind != ReasonerKind::Plan => Err(invalid(
             "`steps` are given, but the reasoner is not a plan.",
@@ -128,11 +132,18 @@ fn check_step((step, number): (&Step, usize)) -> Result<(), Problem> {
         let message = format!("Step {number} of the plan needs either `capability` or `ask`.");
         return Err(invalid(message, "Give it exactly one of them."));
     }
-    if step.jobs() == 0 {
-        let message = format!("The sweep of step {number} has an empty list.");
+    let flaw = match step.call().expanded().map(|it| it.len()) {
+        Some(0) => Some(("an empty list", "Give each swept input at least one value.")),
+        None => Some((
+            "a name that leads to no input",
+            "A path such as `bodies.0.mass` must lead into `inputs`.",
+        )),
+        Some(_) => None,
+    };
+    if let Some((flaw, hint)) = flaw {
         return Err(invalid(
-            message,
-            "Give each swept input at least one value.",
+            format!("The sweep of step {number} has {flaw}."),
+            hint,
         ));
     }
     Ok(())

@@ -204,7 +204,7 @@ fn is_about_a_table(study: &Study, sources: &[Source]) -> bool {
             says_how
                 || !sources.is_empty() && (study.capabilities.is_empty() || !study.goal.is_empty())
         }
-        _ if !kind.is_model() => says_how,
+        _ if !kind.is_open_ended() => says_how,
         _ if study.target.as_deref() == Some(NO_TARGET) => false,
         _ => {
             says_how

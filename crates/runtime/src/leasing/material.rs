@@ -29,6 +29,14 @@ impl Material {
         ArtifactId(self.0.len())
     }
 
+    /// How many public artifacts of a type there are.
+    pub fn public(&self, kind: &str) -> usize {
+        let items = self.0.iter();
+        items
+            .filter(|it| it.kind == kind && it.visibility == Visibility::Public)
+            .count()
+    }
+
     pub fn store(self, folder: &RunFolder) -> Result<Vec<Artifact>, Problem> {
         let store = |(item, n): (Item, usize)| {
             let blob = item.content.store(folder, item.visibility)?;

@@ -15,16 +15,18 @@ use std::sync::Arc;
 
 use sa_plugins::Standing;
 use sa_record::{
-    Budget, Code, Contract, Problem, ReasonerKind, ReasonerSpec, Step, Study, TableOutline,
-    TableStudy, Term,
+    Artifact, Budget, Code, ComputeKind, Contract, Problem, ReasonerKind, ReasonerSpec, Study,
+    TableOutline, TableStudy, Term,
 };
-use sa_store::RunWriter;
+use sa_store::{RunFolder, RunWriter};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use self::inputs::{Inputs, Intake};
 use self::material::Material;
 use crate::Runtime;
+use crate::cluster::slurm;
+use crate::copying::as_kept;
 use crate::registry::{Offer, Registry};
 
 /// As a `target`, says that a model's study is not about one column, so that nothing is sealed.
@@ -50,7 +52,7 @@ pub struct Preview {
 
 /// A contract that is not yet frozen, and the artifacts that its run begins with.
 pub(crate) struct Draft {
-    contract: Contract,
+    pub contract: Contract,
     material: Material,
     /// The plugins that starting would install.
     to_install: Vec<String>,
@@ -61,10 +63,12 @@ impl Runtime {
     pub fn preview(&self, study: &Study) -> Result<Preview, Problem> {
         let mut table = None;
         let completed = self.completed(study);
-        let draft = completed.clone().and_then(|(study, registry)| {
-            let inputs = Inputs::read(&study, &self.store)?;
+        let draft = completed.clone().and_then(|(completed, registry)| {
+            let inputs = Inputs::read(&completed, &self.store)?;
             table = inputs.outline();
-            self.draft_from(&study, inputs, &registry)
+            Ok(self
+                .draft_from(&completed, inputs, &registry)?
+                .asked_as(study))
         });
         let drafted = draft.as_ref().map(|it| &it.contract);
         let can_propose =
@@ -87,8 +91,11 @@ impl Runtime {
     }
 
     pub(crate) fn draft(&self, study: &Study) -> Result<Draft, Problem> {
-        let (study, registry) = self.completed(study)?;
-        self.draft_from(&study, Inputs::read(&study, &self.store)?, &registry)
+        let (completed, registry) = self.completed(study)?;
+        let inputs = Inputs::read(&completed, &self.store)?;
+        Ok(self
+            .draft_from(&completed, inputs, &registry)?
+            .asked_as(study))
     }
 
     /// Stores the inputs and records the contract. Gives the run's writer and its providers.
@@ -99,8 +106,16 @@ impl Runtime {
         if contract.reasoner.provider.is_model() {
             self.key_for(&contract.reasoner)?;
         }
+        self.begin_run(contract, |folder| material.store(folder))
+    }
+
+    pub(crate) fn begin_run(
+        &self,
+        contract: Contract,
+        store_inputs: impl FnOnce(&RunFolder) -> Result<Vec<Artifact>, Problem>,
+    ) -> Result<(RunWriter, Registry), Problem> {
         let run = self.store.new_run()?;
-        let ready = material.store(run.folder()).and_then(|artifacts| {
+        let ready = store_inputs(run.folder()).and_then(|artifacts| {
             // From here until the run exists, no plugin can change.
             let settled = self.store.lock_changes()?;
             Ok((artifacts, self.registry_of(&contract)?, settled))
@@ -169,6 +184,10 @@ impl Runtime {
             reasoner,
             proposal: study.proposal.clone(),
             seed: study.seed,
+            compute: slurm::checked(&study.compute)?,
+            reproduces: None,
+            by_agent: study.by_agent,
+            asked: None,
         };
         if contract.reasoner.provider == ReasonerKind::Plugin {
             registry.reasoner(&contract.capabilities)?;
@@ -187,6 +206,16 @@ impl Runtime {
 }
 
 impl Draft {
+    /// How many tables the Reasoner would be able to read.
+    pub fn open_tables(&self) -> usize {
+        self.material.public(sa_record::kinds::TABLE)
+    }
+
+    fn asked_as(mut self, study: &Study) -> Self {
+        self.contract.asked = Some(as_kept(study));
+        self
+    }
+
     fn terms(&self) -> Vec<Term> {
         let mut terms = self.contract.terms();
         let line = |id| {
@@ -221,7 +250,7 @@ fn check_sizes(study: &Study) -> Result<(), Problem> {
 }
 
 fn planned_jobs(reasoner: &ReasonerSpec) -> usize {
-    let jobs = reasoner.steps.iter().map(Step::jobs);
+    let jobs = reasoner.steps.iter().map(|it| it.call().points());
     jobs.fold(0, usize::saturating_add)
 }
 
@@ -257,6 +286,8 @@ fn budget(
         3.0
     };
     let seconds = match reasoner.provider {
+        // Waiting in the queue counts.
+        _ if study.compute.kind == ComputeKind::Slurm => 7.0 * 24.0 * 3600.0,
         ReasonerKind::Auto => (hinted * repeats).clamp(30.0, 3600.0),
         // A local model may take minutes over each answer.
         _ if is_model => 4.0 * 3600.0,

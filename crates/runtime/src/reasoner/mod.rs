@@ -1,9 +1,11 @@
 //! What chooses the next step. A Reasoner sees the record, which holds no private content.
 
 mod auto;
+mod external;
 mod model;
 mod plan;
 mod plugin;
+mod replay;
 
 use sa_record::{
     Answer, Call, Code, Contract, Ending, ModelUsage, Move, Problem, ReasonerKind, RunState,
@@ -13,6 +15,7 @@ use sa_store::RunFolder;
 
 pub(crate) use self::auto::fitter;
 pub(crate) use self::model::MAX_INVALID_ANSWERS;
+pub(crate) use self::replay::counterparts;
 use crate::Runtime;
 use crate::registry::Registry;
 
@@ -33,6 +36,12 @@ pub(crate) enum Choice {
     Call {
         reason: String,
         calls: Vec<Call>,
+    },
+    /// The calls of another run's decision, whose sweep is spread out already.
+    Repeat {
+        reason: String,
+        calls: Vec<Call>,
+        swept: Vec<String>,
     },
     Ask(String),
     /// The Runtime, not the Reasoner, then says whether the run succeeded.
@@ -72,6 +81,8 @@ pub(crate) fn for_contract(
     Ok(match contract.reasoner.provider {
         ReasonerKind::Auto => Box::new(auto::Auto),
         ReasonerKind::Plan => Box::new(plan::Plan),
+        ReasonerKind::External => Box::new(external::External),
+        ReasonerKind::Replay => Box::new(replay::Replay(runtime.clone())),
         ReasonerKind::Plugin => Box::new(plugin::Plugin(
             registry.reasoner(&contract.capabilities)?.clone(),
         )),

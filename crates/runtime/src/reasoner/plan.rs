@@ -1,6 +1,6 @@
 //! The steps of the study file, in order.
 
-use sa_record::{Call, Ending, Problem, RunState, Step};
+use sa_record::{Ending, Problem, RunState, Step};
 
 use super::{Choice, Reasoner, stop_on_problem};
 
@@ -23,30 +23,9 @@ impl Plan {
             }) => Choice::Ask(question.clone()),
             Some(step) => Choice::Call {
                 reason: format!("Step {} of {} in the plan.", done + 1, steps.len()),
-                calls: calls(step),
+                calls: vec![step.call()],
             },
             None => Choice::Finish(Ending::Finished),
         })
     }
-}
-
-/// One call for each point of the step's grid.
-fn calls(step: &Step) -> Vec<Call> {
-    let mut calls = vec![Call {
-        capability: step.capability.clone().unwrap_or_default(),
-        inputs: step.inputs.clone(),
-        artifacts: step.artifacts.clone(),
-    }];
-    for (name, values) in &step.sweep {
-        let along_axis = |call: &Call| {
-            let call = call.clone();
-            values.iter().map(move |value| {
-                let mut call = call.clone();
-                call.inputs.insert(name.clone(), value.clone());
-                call
-            })
-        };
-        calls = calls.iter().flat_map(along_axis).collect();
-    }
-    calls
 }

@@ -184,6 +184,10 @@ pub fn contract(table: Option<TableStudy>) -> Contract {
     });
     Contract {
         tool: None,
+        compute: None,
+        reproduces: None,
+        by_agent: false,
+        asked: None,
         goal: "How does y depend on x?".to_owned(),
         inputs: Vec::new(),
         acceptance: acceptance.collect(),
@@ -225,6 +229,7 @@ pub fn record_jobs(run: &mut RunState, capability: &str, results: Vec<Result<Met
     let calls = vec![Call::to(capability); results.len()];
     let reason = format!("Try {capability}.");
     record(run, Event::Decided { reason, calls });
+ swept: Vec::new(),
     for (call, result) in results.into_iter().enumerate() {
         let job = run.next_job();
         let started = Event::JobStarted {
