@@ -51,13 +51,24 @@ const Flow = lazyRouteComponent(() => import("./run/tabs/Flow"), "Flow");
 export const router = createRouter({
   routeTree: root.addChildren([
     createRoute({ getParentRoute: () => root, path: "/", component: CreatePage }),
+    createRoute({
+      getParentRoute: () => root,
+      path: "compare",
+      component: lazyRouteComponent(() => import("./compare/ComparePage"), "ComparePage"),
+      validateSearch: ({ runs }): { runs?: string } => ({ runs: runs as string | undefined }),
+    }),
     settings.addChildren([
       createRoute({
         ...page,
         path: "/",
         component: () => <Navigate to="/settings/plugins" replace />,
       }),
-      createRoute({ ...page, path: "plugins", component: PluginsPage }),
+      createRoute({
+        ...page,
+        path: "plugins",
+        component: PluginsPage,
+        validateSearch: ({ open }): { open?: string } => ({ open: open as string | undefined }),
+      }),
       createRoute({ ...page, path: "storage", component: StoragePage }),
       createRoute({ ...page, path: "models", component: ModelsPage }),
     ]),
@@ -71,6 +82,12 @@ export const router = createRouter({
       createRoute({ ...tab, path: "report", component: Report }),
     ]),
   ]),
+  // Plain strings: by default, an id that happens to be all digits would be read as a number.
+  parseSearch: (text) => Object.fromEntries(new URLSearchParams(text)),
+  stringifySearch(search) {
+    const given = Object.entries(search).filter(([, value]) => value);
+    return given.length > 0 ? `?${new URLSearchParams(given)}`.replaceAll("%2C", ",") : "";
+  },
   defaultErrorComponent: ({ error }) => (
     <div className="padded">
       <ProblemNote error={error} />

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import {
+  act,
   button,
   expectAccessible,
   expectStanding,
@@ -21,7 +22,7 @@ test("a run is paused, steered, extended, resumed and cancelled", async ({ page,
   await page.getByLabel("Steer").fill("Try <b>smaller</b> steps");
   await button(page, "Add note").click();
   await expect(page.getByRole("blockquote")).toHaveText("Try <b>smaller</b> steps");
-  await button(page, "Extend budget").click();
+  await act(page, "Extend budget");
   await page.getByLabel("More steps").fill("5");
   await button(page, "Extend").click();
   await expect(page.getByRole("meter", { name: "Steps" })).toContainText("1 of 15");

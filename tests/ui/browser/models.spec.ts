@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { call } from "../support/api";
 import {
+  act,
   ask,
   test as base,
   button,
@@ -9,18 +10,11 @@ import {
   region,
   tab,
 } from "../support/browser";
-import { KEY, model, tell, tryToy } from "../support/model";
+import { addBench, KEY, model, tell, tryToy } from "../support/model";
 import { cepheids } from "../support/studies";
 
 const test = base.extend({ model });
 const MARKUP = "<img src=x onerror=alert> <b>bold</b>";
-
-async function addBench(server, model) {
-  const reasoner = { provider: "openai-compatible", base_url: model.address, model: "scripted" };
-  const prices = { input: 3, output: 15 };
-  await call(server, "/model-profiles/Bench", { ...reasoner, prices }, "PUT");
-  await call(server, "/model-profiles/Bench/credential", { key: KEY, keep: "memory" }, "PUT");
-}
 
 test.describe("with mistakes", () => {
   test.use({ provoked: /status of [45]/ });
@@ -102,7 +96,7 @@ test("a model proposes a contract, asks, loses its key and finishes", async ({
   const standing = region(page, "Standing");
   await expect(standing).toContainText(`Model-writtenWhich range? ${MARKUP}`);
   await expect(page.getByRole("meter", { name: "Tokens" })).toContainText("2.2K of 90K");
-  await button(page, "Extend budget").click();
+  await act(page, "Extend budget");
   await page.getByLabel("More tokens").fill("10000");
   await page.getByLabel("More US$").fill("0.5");
   await button(page, "Extend").click();

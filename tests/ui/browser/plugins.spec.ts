@@ -1,15 +1,19 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { button, expectAccessible, expectStanding, region, tab, test } from "../support/browser";
+import {
+  button,
+  choose,
+  expectAccessible,
+  expectStanding,
+  region,
+  tab,
+  test,
+} from "../support/browser";
 import { packDecay } from "../support/plugins";
 
 const row = (page, name) => page.getByRole("listitem", { name, exact: true });
 
-async function install(page, zip) {
-  const chooser = page.waitForEvent("filechooser");
-  await button(page, "Install or update from ZIP").click();
-  await (await chooser).setFiles(zip);
-}
+const install = (page, zip) => choose(page, "Install or update from ZIP", zip);
 
 async function enable(page) {
   await button(row(page, "Exponential decay"), "Enable").click();

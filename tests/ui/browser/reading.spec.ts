@@ -55,6 +55,9 @@ test("each tab shows a finished study, and has its own address", async ({ page, 
 
   await button(page, "Verify").click();
   await expect(page.getByRole("dialog")).toContainText("The record is whole");
+  const kept = await page.getByRole("dialog").locator("code").textContent();
+  await page.getByLabel("A digest that you kept").fill(kept);
+  await expect(page.getByRole("dialog")).toContainText("passes through your digest");
   await expectAccessible(page);
 });
 

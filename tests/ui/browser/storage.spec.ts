@@ -2,7 +2,9 @@ import { existsSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { call } from "../support/api";
 import {
+  act,
   button,
+  choose,
   expectAccessible,
   expectStanding,
   openNewRun,
@@ -14,19 +16,22 @@ import { plan, toy } from "../support/studies";
 test("a run is exported, archived, and restored from an upload", async ({ page, server }) => {
   const id = await openNewRun(page, server, { goal: "First light", ...plan(toy()) });
   await expectStanding(page, "Finished, not independently scored");
+  const { log_digest } = await call(server, `/runs/${id}`);
   const download = page.waitForEvent("download");
   await button(page, "Export").click();
   await button(page, "Save as…").click();
-  const checked = await call(server, "/storage/verify", { path: await (await download).path() });
-  expect(checked).toMatchObject({ kind: "export", runs: [id] });
+  const exported = await (await download).path();
 
-  await button(page, "Archive").click();
+  await act(page, "Archive");
   await button(page.getByRole("dialog"), "Archive").click();
   const [runs, backups] = [page.getByRole("list", { name: "Runs" }), region(page, "Backups")];
   await expect(backups).toContainText("holds private data");
   await expect(runs).toHaveCount(0);
   await button(backups, "Verify").click();
   await expect(backups).toContainText(/Whole\..*1 run/);
+  await choose(page, "Verify a file…", exported);
+  await expect(region(page, "Verify a ZIP")).toContainText(`The export is whole`);
+  await expect(region(page, "Verify a ZIP")).toContainText(log_digest);
   await expectAccessible(page);
 
   const [{ path }] = await call(server, "/storage/backups");

@@ -45,6 +45,19 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export const tab = (page, name) => page.getByRole("link", { name, exact: true });
 export const region = (page, name) => page.getByRole("region", { name, exact: true });
 
+/** Picks from the menu in a run's header. */
+export async function act(page, name) {
+  await button(page, "More actions").click();
+  await page.getByRole("menuitem", { name, exact: true }).click();
+}
+
+/** Clicks a button that asks for a file or a folder, and gives it these. */
+export async function choose(page, name, paths) {
+  const chooser = page.waitForEvent("filechooser");
+  await button(page, name).click();
+  await (await chooser).setFiles(paths);
+}
+
 export async function expectStanding(page, headline) {
   await expect(region(page, "Standing").getByRole("heading")).toHaveText(headline);
 }
@@ -55,6 +68,8 @@ export async function expectAccessible(page) {
     await page.emulateMedia({ colorScheme });
     // The report's frame runs no script, so axe cannot enter it.
     const axe = new AxeBuilder({ page }).setLegacyMode().options({ iframes: false });
+    // A theme changes only colours.
+    if (colorScheme === "dark") axe.withRules(["color-contrast", "link-in-text-block"]);
     const { violations } = await axe.analyze();
     const found = violations.flatMap((it) => it.nodes.map((node) => `${it.id}: ${node.html}`));
     expect(found).toEqual([]);

@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { call } from "./api";
 
 export const KEY = "sk-test-7d41c09be2a35f68";
 
@@ -45,14 +46,29 @@ export async function model({}, use) {
   started.server.closeAllConnections();
 }
 
+/** A decision to make one call. `inputs` are pairs of a path and a value. */
+export function decide(reason, capability, inputs = [], artifacts = {}) {
+  const one = {
+    capability,
+    inputs: inputs.map(([path, value]) => ({ path, value })),
+    artifacts: Object.entries(artifacts).map(([input, artifact]) => ({ input, artifact })),
+  };
+  return { reason, action: "call", calls: [one], message: "" };
+}
+
 export function tryToy(reason, x) {
-  const calls = [
-    { capability: "toy.evaluate", inputs: [{ path: ["x"], value: x }], artifacts: [] },
-  ];
-  return { reason, action: "call", calls, message: "" };
+  return decide(reason, "toy.evaluate", [[["x"], x]]);
 }
 
 /** A decision to `ask` or to `finish`. */
 export function tell(action, message) {
   return { reason: "", action, calls: [], message };
+}
+
+/** Saves the model as the profile `Bench`, with its key. */
+export async function addBench(server, model) {
+  const reasoner = { provider: "openai-compatible", base_url: model.address, model: "scripted" };
+  const prices = { input: 3, output: 15 };
+  await call(server, "/model-profiles/Bench", { ...reasoner, prices }, "PUT");
+  await call(server, "/model-profiles/Bench/credential", { key: KEY, keep: "memory" }, "PUT");
 }

@@ -40,6 +40,14 @@ export async function attach(file: File): Promise<Attached> {
   return answer(api.POST("/api/v1/attachments", { params, ...(await asBody(file)) }));
 }
 
+/** Uploads a solver's folder. Each file comes with its path inside it. */
+export function attachFolder(name: string, files: [path: string, file: File][]): Promise<Attached> {
+  const form = new FormData();
+  for (const [path, file] of files) form.append("file", file, path);
+  const request = { params: { query: { name } }, body: "", bodySerializer: () => form };
+  return answer(api.POST("/api/v1/attachments/folder", request));
+}
+
 /** An artifact's bytes, or about the first `limit` of them. */
 export async function content(id: string, artifact: string, limit = Infinity): Promise<Blob> {
   const path = "/api/v1/runs/{id}/artifacts/{artifact}/content";

@@ -14,7 +14,7 @@ export function unreadable(name: string): Trouble {
   return {
     code: "invalid_input",
     message: `Cannot read ${name}.`,
-    hint: "Choose a file, not a folder, and one that you may read.",
+    hint: "Check that it is still there, and that you may read it.",
   };
 }
 

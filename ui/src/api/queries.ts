@@ -1,12 +1,34 @@
 // What the pages read, and how long each answer holds.
 
-import { keepPreviousData, QueryClient, queryOptions } from "@tanstack/react-query";
+import {
+  focusManager,
+  keepPreviousData,
+  QueryCache,
+  QueryClient,
+  queryOptions,
+} from "@tanstack/react-query";
 import { answer, api, connect, content } from "./client";
-import type { Artifact, Study } from "./schema";
+import { UNREACHABLE } from "./problem";
+import type { Artifact, RunSummary, Study } from "./schema";
 
-export const PAGE_SIZE = 500;
+// Other processes start and change runs too, and nothing polls for that: coming back reads again.
+focusManager.setEventListener((onFocus) => {
+  const listener = () => onFocus();
+  window.addEventListener("focus", listener);
+  window.addEventListener("visibilitychange", listener);
+  return () => {
+    window.removeEventListener("focus", listener);
+    window.removeEventListener("visibilitychange", listener);
+  };
+});
 
-export const queryClient = new QueryClient({
+export const queryClient: QueryClient = new QueryClient({
+  queryCache: new QueryCache({
+    // The list of runs then fails too, which the frame shows, and is tried until it is back.
+    onError(error, { queryKey }) {
+      if ((error as unknown) === UNREACHABLE && queryKey[0] !== "runs") refresh("runs");
+    },
+  }),
   defaultOptions: {
     // The API is usually on this machine, so being offline says nothing about it.
     queries: { networkMode: "always", retry: false },
@@ -66,19 +88,32 @@ export const tasksQuery = queryOptions({
   gcTime: 0,
 });
 
-/** Polled, because other processes start and change runs too. */
 export const runsQuery = queryOptions({
   queryKey: ["runs"],
   queryFn: () => answer(api.GET("/api/v1/runs")),
-  refetchInterval: ({ state }) =>
-    state.error || state.data?.some((run) => run.state === "RUNNING") ? 1000 : 5000,
+  staleTime: 1000,
+  refetchInterval: ({ state }) => (state.error ? 1000 : false),
 });
+
+/** Puts what is known of one run into the list, which is too long to read again for each change. */
+function relist(run: RunSummary): RunSummary {
+  queryClient.setQueryData(runsQuery.queryKey, (all) => {
+    const listed = all?.find((it) => it.run_id === run.run_id);
+    const isSame =
+      listed?.state === run.state && (run.state === "RUNNING" || listed.seq === run.seq);
+    if (!all || isSame) return;
+    const others = all.filter((it) => it !== listed);
+    return [run, ...others].sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
+  });
+  return run;
+}
 
 export const previewQuery = (study: Study) =>
   queryOptions({
     queryKey: ["preview", study],
     queryFn: ({ signal }) => answer(api.POST("/api/v1/contracts/preview", { body: study, signal })),
     placeholderData: keepPreviousData,
+    refetchOnWindowFocus: false,
     gcTime: 0,
   });
 
@@ -98,7 +133,43 @@ export const pluginQuery = (id: string) =>
 export const overviewQuery = (id: string) =>
   queryOptions({
     queryKey: ["run", id, "overview"],
-    queryFn: () => answer(api.GET("/api/v1/runs/{id}/overview", of(id))),
+    async queryFn() {
+      const overview = await answer(api.GET("/api/v1/runs/{id}/overview", of(id)));
+      relist(overview.summary);
+      return overview;
+    },
+  });
+
+/** Keeps a moving run's row in the list true. */
+export const watchQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["watch", id],
+    queryFn: async () => relist(await answer(api.GET("/api/v1/runs/{id}", of(id)))),
+    refetchInterval: 1000,
+    gcTime: 0,
+  });
+
+export const reproductionQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["reproduction", id],
+    queryFn: () => answer(api.GET("/api/v1/runs/{id}/reproduction", of(id))),
+    // It is asked for only once both runs have ended.
+    staleTime: Infinity,
+  });
+
+export const comparisonQuery = (runs: string) =>
+  queryOptions({
+    queryKey: ["comparison", runs],
+    queryFn: () => answer(api.GET("/api/v1/comparison", { params: { query: { runs } } })),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => state.data?.runs.some((it) => it.state === "RUNNING") && 1000,
+  });
+
+export const contractQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["contract", id],
+    queryFn: () => answer(api.GET("/api/v1/runs/{id}/contract", of(id))),
+    staleTime: "static",
   });
 
 export const artifactsQuery = (id: string) =>
@@ -126,13 +197,13 @@ export const logQuery = (id: string, job: string) =>
       answer(api.GET("/api/v1/runs/{id}/jobs/{job}/log", { params: { path: { id, job } } })),
   });
 
-export const jobsQuery = (id: string, after: number, limit = PAGE_SIZE) =>
+export const jobsQuery = (id: string, after: number, limit: number) =>
   queryOptions({
     queryKey: ["run", id, "jobs", after, limit],
     queryFn: () => answer(api.GET("/api/v1/runs/{id}/jobs", part(id, after, limit))),
   });
 
-export const eventsQuery = (id: string, after: number, limit = PAGE_SIZE) =>
+export const eventsQuery = (id: string, after: number, limit: number) =>
   queryOptions({
     queryKey: ["run", id, "events", after, limit],
     queryFn: async () => {
@@ -150,10 +221,9 @@ export const textQuery = (id: string, artifact: Artifact, limit?: number) =>
     staleTime: Infinity,
   });
 
-/** Reads again whatever is shown of a run, and the list. */
-export async function refreshRun(id: string): Promise<void> {
-  const keys = [["run", id], runsQuery.queryKey];
-  await Promise.all(keys.map((queryKey) => queryClient.invalidateQueries({ queryKey })));
+/** Reads again whatever is shown of a run. */
+export function refreshRun(id: string): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: ["run", id] });
 }
 
 /** Reads again all that is shown on these subjects. */

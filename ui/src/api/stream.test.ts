@@ -16,7 +16,7 @@ test("a dropped stream goes on after its last whole event", async () => {
   follow({ open, after: 3, onChange, signal: stop.signal });
   await vi.runAllTimersAsync();
   expect(open.mock.calls).toEqual([[3], [4], [4]]);
-  expect(onChange).toHaveBeenCalledTimes(2);
+  expect(onChange).toHaveBeenCalledTimes(3);
 });
 
 test("a burst of changes causes one refresh at once and one after it", async () => {

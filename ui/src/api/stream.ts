@@ -7,7 +7,7 @@ const RETRY_MS = 1000;
 export interface Following {
   open: (after: number) => Promise<ReadableStream<Uint8Array> | null | undefined>;
   after: number;
-  /** Called for every event, and when the state or the progress changes. */
+  /** Called for every event, when the state or the progress changes, and when the stream drops. */
   onChange: () => void;
   signal: AbortSignal;
 }
@@ -29,7 +29,8 @@ export async function follow({ open, after, onChange, signal }: Following): Prom
         parser.feed(decoder.decode(chunk.value, { stream: true }));
       }
     } catch {
-      // The frame already says when the API does not answer.
+      // Reading the run again tells whether the API is gone, or only this connection.
+      if (!signal.aborted) onChange();
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }

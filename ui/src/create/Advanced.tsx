@@ -2,15 +2,17 @@ import type { DecimalMark, Limits, Preview } from "../api/schema";
 import { Disclosure } from "../parts/Disclosure";
 import { ListField, NumberField, SelectField, TextField } from "../parts/fields";
 import { Capabilities } from "./Capabilities";
+import { Cluster } from "./Cluster";
 import { Criteria } from "./Criteria";
-import type { Editing } from "./draft";
+import { appliedTool, type Editing, hasModel } from "./draft";
 import { Holdout } from "./Holdout";
 import { Permissions } from "./Permissions";
+import { Tools } from "./Tools";
 
 export function Advanced({ preview, ...editing }: Editing & { preview?: Preview }) {
   const { study, change } = editing;
-  const hasData = Boolean(study.inputs);
-  const hasModel = Boolean(study.reasoner?.profile);
+  const hasData = Object.keys(study.inputs ?? {}).length > 0;
+  const isScored = !appliedTool(study);
   const limit = (key: keyof Limits, label: string) => (
     <NumberField
       label={label}
@@ -23,18 +25,20 @@ export function Advanced({ preview, ...editing }: Editing & { preview?: Preview 
   return (
     <section className="card advanced">
       <Disclosure title="Advanced setup">
-        {hasData && <Holdout {...editing} columns={preview?.table?.columns ?? []} />}
-        <Criteria {...editing} preview={preview} />
+        {hasData && isScored && <Holdout {...editing} columns={preview?.table?.columns ?? []} />}
+        {isScored && <Criteria {...editing} preview={preview} />}
+        <Tools {...editing} />
         <fieldset className="fields">
           <legend>Budget</legend>
           {limit("steps", "Steps")}
           {limit("seconds", "Seconds")}
           {limit("evaluations", "Sealed evaluations")}
-          {hasModel && limit("tokens", "Tokens")}
-          {hasModel && limit("cost_usd", "Cost in US$")}
+          {hasModel(study) && limit("tokens", "Tokens")}
+          {hasModel(study) && limit("cost_usd", "Cost in US$")}
         </fieldset>
-        <Capabilities {...editing} contract={preview?.contract} />
+        {isScored && <Capabilities {...editing} contract={preview?.contract} />}
         <Permissions {...editing} />
+        <Cluster {...editing} />
         {hasData && <Reading {...editing} />}
         <fieldset className="fields">
           <legend>Randomness</legend>

@@ -1,51 +1,120 @@
-import { FileSpreadsheet, Lock, X } from "lucide-react";
+import {
+  FileQuestionMark,
+  FileSpreadsheet,
+  FolderArchive,
+  FolderOpen,
+  Lock,
+  X,
+} from "lucide-react";
+import { useCallback } from "react";
+import { attach, attachFolder } from "../api/client";
 import { size } from "../format";
+import { shell } from "../host";
+import { chooseFolder, useNativeDrop } from "../native";
+import { FileButton } from "../parts/FileButton";
 import { ProblemNote } from "../parts/ProblemNote";
-import { withoutFile } from "./draft";
-import { FilePicker, useUpload } from "./FilePicker";
+import { appliedTool, awaited, isPrivate, withFileAs, withoutFile } from "./draft";
+import { FilePicker } from "./FilePicker";
+import { chosenFolder, droppedFolder, type Folder } from "./folders";
 import { updateDraft, useDraft } from "./useDraft";
-import { usePageDrop } from "./usePageDrop";
+import { type Dropped, usePageDrop } from "./usePageDrop";
+import { useUpload } from "./useUpload";
+
+const uploadFolder = ({ name, files }: Folder) => attachFolder(name, files);
+
+const uploadOf = (it: Dropped) => async () =>
+  it instanceof File ? attach(it) : uploadFolder(await droppedFolder(it));
 
 export function Attachments() {
-  const { study, files } = useDraft();
-  const upload = useUpload();
-  const { isOver, refusal } = usePageDrop(upload.mutate);
-  const attached = Object.entries(files);
+  const { study } = useDraft();
+  const { mutate: upload, isPending, error } = useUpload();
+  const take = useCallback((all: Dropped[]) => upload(all.map(uploadOf)), [upload]);
+  const isOver = usePageDrop(take);
+  const native = useNativeDrop(
+    (attached) => upload([async () => attached]),
+    (problem) => upload([() => Promise.reject(problem)]),
+  );
+  const busy = isPending || native.isPending;
+  const inputs = Object.keys(study.inputs ?? {});
+  const isEmpty = inputs.length === 0;
   return (
-    <div className="attachments">
-      {attached.map(([input, file]) => (
-        <div className="file row" key={input}>
-          {study.holdout?.input === input ? <Lock /> : <FileSpreadsheet />}
-          <strong className="clipped">{file.name}</strong>
-          <span className="soft">
-            {size(file.size)}
-            {study.holdout?.input === input && " · sealed"}
-          </span>
-          <button
-            type="button"
-            className="quiet icon"
-            aria-label={`Remove ${file.name}`}
-            onClick={() => updateDraft((draft) => withoutFile(draft, input))}
-          >
-            <X />
-          </button>
-        </div>
+    <div className="attachments" data-empty={isEmpty}>
+      {inputs.map((input) => (
+        <Attachment key={input} input={input} />
       ))}
-      <FilePicker
-        upload={upload}
-        multiple
-        className={`${attached.length ? "slim" : "roomy"} ${isOver ? "over" : ""}`}
-      >
-        {attached.length ? (
-          "Add another file"
-        ) : (
-          <>
-            <strong>Drop a table here, or choose a file</strong>
-            <span>CSV, TSV, Excel or columns of text, as you saved it</span>
-          </>
+      <div className="pickers">
+        <FilePicker
+          multiple
+          busy={busy}
+          onFiles={take}
+          className={`${isEmpty ? "roomy" : "slim"} ${isOver || native.isOver ? "over" : ""}`}
+        >
+          {isEmpty ? (
+            <>
+              <strong>Drop a table here, or choose a file</strong>
+              <span>CSV, TSV, Excel or columns of text, as you saved it</span>
+            </>
+          ) : (
+            "Add another file"
+          )}
+        </FilePicker>
+        {!appliedTool(study) && (
+          <p className="row soft">
+            {isEmpty && "A solver of your own?"}
+            <FileButton
+              folder
+              className={isEmpty ? "link" : "quiet"}
+              title="A folder with a solver’s program and its README"
+              busy={busy}
+              onNative={shell && (() => upload([chooseFolder]))}
+              onFiles={(_, all) => upload([async () => uploadFolder(chosenFolder(all))])}
+            >
+              {!isEmpty && <FolderOpen />} Choose a folder
+            </FileButton>
+          </p>
         )}
-      </FilePicker>
-      <ProblemNote error={refusal} />
+      </div>
+      <ProblemNote error={error} />
     </div>
+  );
+}
+
+function Attachment({ input }: { input: string }) {
+  const { study, files } = useDraft();
+  const replace = useUpload((draft, file) => withFileAs(draft, input, file));
+  const file = files[input];
+  const name = file?.name ?? new Map(awaited(study)).get(input) ?? input;
+  const secrecy = study.holdout?.input === input ? " · sealed" : " · private";
+  const Kind = name.endsWith(".zip") ? FolderArchive : FileSpreadsheet;
+  const Icon = isPrivate(study, input) ? Lock : Kind;
+  return (
+    <>
+      <div className="file row">
+        {file ? <Icon /> : <FileQuestionMark className="toned" data-tone="warn" />}
+        <strong className="clipped">{name}</strong>
+        <span className="soft">
+          {file ? size(file.size) : "not attached yet"}
+          {isPrivate(study, input) && secrecy}
+        </span>
+        <FileButton
+          className="quiet small end"
+          aria-label={`${file ? "Replace" : "Choose"} ${name}`}
+          title={file && "Use another file, and keep every other choice"}
+          busy={replace.isPending}
+          onFiles={(it) => replace.mutate([uploadOf(it)])}
+        >
+          {file ? "Replace" : "Choose"}
+        </FileButton>
+        <button
+          type="button"
+          className="quiet icon"
+          aria-label={`Remove ${name}`}
+          onClick={() => updateDraft((draft) => withoutFile(draft, input))}
+        >
+          <X />
+        </button>
+      </div>
+      <ProblemNote error={replace.error} />
+    </>
   );
 }

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { capabilitiesQuery } from "../api/queries";
 import type { Contract, ProviderInfo } from "../api/schema";
-import { CheckField, type Option, SelectField } from "../parts/fields";
+import { CheckField, ListField, type Option, SelectField } from "../parts/fields";
 import type { Editing } from "./draft";
 
 /** These are leased by the criteria that they score. */
@@ -16,6 +16,8 @@ export function Capabilities({
 }: Editing & { contract?: Contract | null }) {
   const offers = useQuery(capabilitiesQuery).data?.filter((it) => !isImplied(it)) ?? [];
   const providersOf = (name: string) => offers.filter((it) => it.name === name);
+  // Only a study file or a copy names any, and the field stays while it is emptied.
+  const hasPlugins = study.plugins !== undefined;
   const listed = study.capabilities ?? [];
   const leased = contract?.capabilities.map((it) => it.name) ?? [];
   const chosen = listed.length ? listed : leased.filter((it) => providersOf(it).length > 0);
@@ -66,6 +68,14 @@ export function Capabilities({
         ))}
       </div>
       {names.map(provider)}
+      {hasPlugins && (
+        <ListField
+          label="Plugins"
+          help="By id. A plugin’s folder must be installed first, under Settings."
+          value={study.plugins}
+          onChange={(plugins) => change({ plugins: plugins ?? [] })}
+        />
+      )}
     </fieldset>
   );
 }

@@ -2,8 +2,8 @@
 
 import type { ColumnOutline, TableOutline, TableStudy, Variable } from "../api/schema";
 import { count } from "../format";
-import { type Option, SelectField, TextField } from "../parts/fields";
-import { assigned, type Editing, NO_TARGET, toggled } from "./draft";
+import { type Option, SelectField, TextField, ValuesField } from "../parts/fields";
+import { assigned, type Editing, hasModel, NO_TARGET, toggled } from "./draft";
 
 interface Props extends Editing {
   outline: TableOutline;
@@ -13,8 +13,13 @@ interface Props extends Editing {
 
 export function Columns({ study, change, outline, chosen }: Props) {
   const numeric = outline.columns.filter((it) => it.kind === "number");
+  const texts = outline.columns.filter((it) => it.kind === "text");
   const usableFirst = [...numeric, ...outline.columns.filter((it) => it.kind !== "number")];
-  const options = numeric.map((it): Option => [it.name, it.label]);
+  const option = (it: ColumnOutline): Option => [it.name, it.label];
+  const options = numeric.map(option);
+  // While the study has a problem, the request may yet turn out to ask for a predictor.
+  const takesText = !study.formula && (study.predictor ?? chosen?.predictor ?? true);
+  const targets = [...options, ...(takesText ? texts.map(option) : [])];
   const target = study.target ?? chosen?.target.name;
   const uncertainty = study.uncertainty ?? chosen?.uncertainty?.name;
   const named = study.features?.length ? study.features : chosen?.features.map((it) => it.name);
@@ -56,11 +61,12 @@ export function Columns({ study, change, outline, chosen }: Props) {
         <SelectField
           label="Target"
           placeholder={automatic(study.target, chosen?.target)}
-          options={
-            study.reasoner?.profile ? [...options, [NO_TARGET, "None: seal nothing"]] : options
-          }
+          options={hasModel(study) ? [...targets, [NO_TARGET, "None: seal nothing"]] : targets}
           value={study.target}
-          onChange={(it) => change(assigned(study, "target", it))}
+          onChange={(name) => {
+            change(assigned(study, "target", name));
+            if (texts.some((it) => it.name === name)) change({ predictor: true });
+          }}
         />
         <SelectField
           label="Error bars"
@@ -89,7 +95,7 @@ export function Columns({ study, change, outline, chosen }: Props) {
                       type="checkbox"
                       checked={features.includes(column.name)}
                       disabled={
-                        column.kind === "text" ||
+                        (column.kind === "text" && !takesText) ||
                         column.name === target ||
                         column.name === study.uncertainty
                       }
@@ -113,14 +119,40 @@ export function Columns({ study, change, outline, chosen }: Props) {
           </tbody>
         </table>
       </div>
-      <TextField
-        code
-        label="Your own formula (optional)"
-        placeholder={`a * ${features[0] ?? "x"}**n + b`}
-        help="Names that are not columns are fitted, with their errors. Leave it empty to search."
-        value={study.formula}
-        onChange={(formula) => change({ formula })}
-      />
+      {!takesText && !study.formula && texts.length > 0 && (
+        <small>
+          A formula takes numbers only.{" "}
+          <button type="button" className="link" onClick={() => change({ predictor: true })}>
+            Train a predictor instead
+          </button>
+        </small>
+      )}
+      {!(study.predictor ?? chosen?.predictor) || study.formula ? (
+        <TextField
+          code
+          label="Your own formula (optional)"
+          placeholder={`a * ${features[0] ?? "x"}**n + b`}
+          help="Names that are not columns are fitted, with their errors. Leave it empty to search."
+          value={study.formula}
+          onChange={(formula) => change(formula ? { formula } : { formula, start: undefined })}
+        />
+      ) : (
+        <small>
+          A predictor can use text, and rows with gaps.{" "}
+          <button type="button" className="link" onClick={() => change({ predictor: false })}>
+            Search for a formula instead
+          </button>
+        </small>
+      )}
+      {study.formula && (
+        <ValuesField
+          label="Starting values (optional)"
+          placeholder="a = 1; n = 2"
+          help="Those that you leave out are found for you."
+          value={study.start}
+          onChange={(start) => change({ start })}
+        />
+      )}
     </section>
   );
 }

@@ -1,11 +1,12 @@
-import { Bot, Eye, FileCheck, Lock, ScrollText } from "lucide-react";
-import type { Preview } from "../api/schema";
+import { Bot, Eye, FileCheck, Lock, Package, Paperclip, ScrollText } from "lucide-react";
+import type { Fix, Preview, Term } from "../api/schema";
 import { count } from "../format";
 import { Loading } from "../parts/Loaded";
+import { ModelsLink } from "../parts/ModelsLink";
 import { Note } from "../parts/Note";
 import { ProblemNote } from "../parts/ProblemNote";
 import { Terms } from "../parts/Terms";
-import { type Editing, fixed, withoutProposal } from "./draft";
+import { appliedTool, awaited, type Editing, fixed, withoutProposal } from "./draft";
 import { updateDraft } from "./useDraft";
 
 interface Props extends Editing {
@@ -14,12 +15,26 @@ interface Props extends Editing {
   isStudy: boolean;
 }
 
+const PUBLISHING: Fix = {
+  label: "Allow publishing",
+  key: "permissions.publish_plugins",
+  values: ["true"],
+};
+
+/** What Start would install is agreed to by starting, so it must be in view. */
+const urgency = ({ title }: Term) => Number(title === "Installs");
+
 export function ContractPreview({ study, change, preview, error, isStudy }: Props) {
   const fixes = preview?.problem?.fixes?.map((fix) => (
     <button type="button" key={fix.label} onClick={() => change(fixed(study, fix))}>
       {fix.label}
     </button>
   ));
+  const model = study.reasoner?.profile ?? "the model";
+  const names = awaited(study).map(([, name]) => name);
+  const missing =
+    (names.length > 0 && `Attach ${names.join(" and ")}, which the study file names.`) ||
+    (appliedTool(study) && "Attach the table whose rows are to be predicted.");
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <div className="scroll stack" tabIndex={0}>
@@ -27,30 +42,40 @@ export function ContractPreview({ study, change, preview, error, isStudy }: Prop
         <h2>Contract</h2>
         <p className="soft">Frozen when you start. Nothing can change it later.</p>
       </header>
-      {!isStudy && <Promises />}
+      {!isStudy && (missing ? <Note icon={Paperclip}>{missing}</Note> : <Promises />)}
       {isStudy && !preview && !error && <Loading />}
       <ProblemNote error={error} />
       <ProblemNote error={!preview?.can_propose && preview?.problem} tone="warn">
         {fixes}
+        {preview?.problem?.code === "model_needed" && <ModelsLink />}
       </ProblemNote>
       {preview?.can_propose && (
         <Note icon={Bot} tone="accent">
           <p>
-            First, {study.reasoner?.profile} proposes the capabilities and criteria. It is sent your
-            request, and the names of your files and their columns. Nothing starts until you have
-            seen the result.
+            First, {model} proposes the capabilities and criteria. It is sent your request, and the
+            names of your files and their columns. Nothing starts until you have seen the result.
           </p>
         </Note>
       )}
       {study.proposal && (
         <Note icon={Bot} tone="accent">
           <p>
-            {study.reasoner?.profile} proposed this contract. Read it, and change what you like
-            under Advanced setup.
+            The model proposed this contract. Read it, and change what you like under Advanced
+            setup.
           </p>
           <p>
             <button type="button" className="link" onClick={() => updateDraft(withoutProposal)}>
               Discard the proposal
+            </button>
+          </p>
+        </Note>
+      )}
+      {preview?.contract?.tool?.task === "predictor" && !study.permissions?.publish_plugins && (
+        <Note icon={Package} tone="warn">
+          <p>A reusable tool is asked for, but the study may not publish one.</p>
+          <p>
+            <button type="button" onClick={() => change(fixed(study, PUBLISHING))}>
+              {PUBLISHING.label}
             </button>
           </p>
         </Note>
@@ -63,7 +88,9 @@ export function ContractPreview({ study, change, preview, error, isStudy }: Prop
           </p>
         </Note>
       )}
-      {preview?.contract && !preview.can_propose && <Terms terms={preview.terms} />}
+      {preview?.contract && !preview.can_propose && (
+        <Terms terms={preview.terms.toSorted((a, b) => urgency(b) - urgency(a))} />
+      )}
     </div>
   );
 }

@@ -9,11 +9,13 @@ import { isAboutModel, ModelsLink } from "../parts/ModelsLink";
 import { ProblemNote } from "../parts/ProblemNote";
 import { Working } from "../parts/Working";
 import { Advanced } from "./Advanced";
+import { Applying } from "./Applying";
 import { Attachments } from "./Attachments";
 import { Columns } from "./Columns";
 import { ContractPreview } from "./ContractPreview";
-import { BLANK, withProposal } from "./draft";
+import { appliedTool, awaited, BLANK, hasModel, withProposal } from "./draft";
 import { Examples } from "./Examples";
+import { Heading } from "./Heading";
 import { Reasoner, useReasoned } from "./Reasoner";
 import { updateDraft, useDraft } from "./useDraft";
 import { useStart } from "./useStart";
@@ -26,6 +28,7 @@ const change = (keys: Study) =>
 export function CreatePage() {
   const study = useReasoned(useDraft().study);
   const { preview, error, isCurrent } = usePreview(study);
+  const tool = appliedTool(study);
   const propose = useMutation({
     mutationFn: (body: Study) => answer(api.POST("/api/v1/contracts/propose", { body })),
     onSuccess: (proposed) => updateDraft((draft) => withProposal(draft, proposed)),
@@ -59,7 +62,7 @@ export function CreatePage() {
       <div className="scroll">
         {/* A proposal must be for the study in view. */}
         <div className="setup stack" inert={propose.isPending}>
-          <h1>New study</h1>
+          <Heading />
           <div className="field">
             <label htmlFor="request">What do you want to find out?</label>
             <textarea
@@ -71,7 +74,7 @@ export function CreatePage() {
             />
           </div>
           <Attachments />
-          <Reasoner study={study} />
+          {tool ? <Applying plugin={tool} /> : <Reasoner study={study} />}
           {preview?.table && (
             <Columns
               study={study}
@@ -81,7 +84,7 @@ export function CreatePage() {
             />
           )}
           <Advanced study={study} change={change} preview={preview} />
-          {!isStudy(study) && <Examples />}
+          {!isStudy(study) && !study.inputs && !tool && <Examples />}
         </div>
       </div>
       <section className="contract" aria-label="Contract" aria-busy={isStudy(study) && !isCurrent}>
@@ -111,8 +114,12 @@ export function CreatePage() {
 }
 
 /** Whether there is enough to make a contract of. */
-function isStudy({ inputs, capabilities, reasoner, goal }: Study): boolean {
-  return Boolean(inputs || capabilities?.length || (reasoner?.profile && goal?.trim()));
+function isStudy(study: Study): boolean {
+  const { inputs, capabilities, plugins, reasoner, goal } = study;
+  if (awaited(study).length > 0) return false;
+  if (inputs || appliedTool(study)) return Boolean(inputs);
+  const hasWork = capabilities?.length || plugins?.length || reasoner?.steps?.length;
+  return Boolean(hasWork || (hasModel(study) && goal?.trim()));
 }
 
 /** The preview of the study, renewed whenever typing pauses. */

@@ -3,12 +3,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import { capabilitiesQuery } from "../api/queries";
-import type { Goal, Preview } from "../api/schema";
-import { metricTitle } from "../format";
+import type { Criterion, Goal, Preview } from "../api/schema";
+import { metric, metricTitle } from "../format";
 import { NumberField, type Option, SelectField } from "../parts/fields";
 import { type Editing, NO_TARGET } from "./draft";
 
-const METRICS = ["r2", "rmse", "mae", "chi2_per_row"];
+const SCORES = ["r2", "balanced_accuracy", "accuracy"];
+const ERRORS = ["rmse", "mae", "chi2_per_row"];
+const OF_CLASSES = ["balanced_accuracy", "accuracy"];
 
 const BOUNDS = { at_least: "At least", at_most: "At most" };
 
@@ -18,7 +20,13 @@ export function Criteria({ study, change, preview }: Editing & { preview?: Previ
   const isSealed = Boolean(preview?.table) && study.target !== NO_TARGET;
   const leased = preview?.contract?.capabilities.map((it) => it.name) ?? study.capabilities;
   const reported = offers.flatMap((it) => (leased?.includes(it.name) && it.metric_outputs) || []);
-  const metrics = isSealed ? METRICS : [...new Set(reported)];
+  const table = preview?.contract?.table;
+  const hasText = preview?.table?.columns.some(
+    (it) => it.name === study.target && it.kind === "text",
+  );
+  const ofNumbers = ["r2", ...ERRORS, ...(table?.classes ? OF_CLASSES : [])];
+  const ofTable = table?.classify || hasText ? OF_CLASSES : ofNumbers;
+  const metrics = isSealed ? ofTable : [...new Set(reported)];
   const unused = metrics.filter((metric) => !goals.some((it) => it.metric === metric));
   const [next] = unused;
   const replace = (goal: Goal, ...by: Goal[]) =>
@@ -26,7 +34,7 @@ export function Criteria({ study, change, preview }: Editing & { preview?: Previ
   return (
     <fieldset className="criteria">
       <legend>Success</legend>
-      <p className="soft">{rule(goals.length > 0, isSealed)}</p>
+      <p className="soft">{rule(goals.length > 0, isSealed, preview?.contract?.acceptance[0])}</p>
       {goals.map((goal, place) => {
         return (
           // biome-ignore lint/suspicious/noArrayIndexKey: a row keeps its focus when its metric changes
@@ -61,7 +69,10 @@ export function Criteria({ study, change, preview }: Editing & { preview?: Previ
           type="button"
           onClick={() =>
             change({
-              acceptance: [...goals, { metric: next, at_least: next === "r2" ? 0.9 : undefined }],
+              acceptance: [
+                ...goals,
+                { metric: next, at_least: SCORES.includes(next) ? 0.9 : undefined },
+              ],
             })
           }
         >
@@ -72,17 +83,19 @@ export function Criteria({ study, change, preview }: Editing & { preview?: Previ
   );
 }
 
-function rule(hasGoals: boolean, isSealed: boolean): string {
+function rule(hasGoals: boolean, isSealed: boolean, usual?: Criterion): string {
   if (hasGoals) return isSealed ? "All must hold on the sealed rows." : "All must hold.";
-  return isSealed
-    ? "By default, R² ≥ 0.5 on the sealed rows."
-    : "With no criterion, the result is not scored.";
+  if (!isSealed)
+    return usual
+      ? "The contract says what counts."
+      : "With no criterion, the result is not scored.";
+  return `By default, ${metricTitle(usual?.metric ?? "r2")} ≥ ${metric(usual?.at_least ?? 0.5)} on the sealed rows.`;
 }
 
 /** The bounds that make sense for the metric, and any that a model has proposed besides. */
 function boundsOf(goal: Goal) {
-  const usual = goal.metric === "r2" ? "at_least" : "at_most";
+  const usual = SCORES.includes(goal.metric) ? "at_least" : "at_most";
   return (["at_least", "at_most"] as const).filter(
-    (it) => it === usual || goal[it] != null || !METRICS.includes(goal.metric),
+    (it) => it === usual || goal[it] != null || ![...SCORES, ...ERRORS].includes(goal.metric),
   );
 }

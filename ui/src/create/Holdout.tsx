@@ -1,11 +1,14 @@
 // Which rows are sealed.
 
 import { useState } from "react";
+import { attach } from "../api/client";
 import type { ColumnOutline } from "../api/schema";
 import { NumberField, type Option, SelectField } from "../parts/fields";
-import { type Editing, withoutFile } from "./draft";
-import { FilePicker, useUpload } from "./FilePicker";
+import { ProblemNote } from "../parts/ProblemNote";
+import { type Editing, withFile, withoutFile } from "./draft";
+import { FilePicker } from "./FilePicker";
 import { updateDraft } from "./useDraft";
+import { useUpload } from "./useUpload";
 
 const KINDS = [
   ["group_by", "Whole groups"],
@@ -17,7 +20,7 @@ export function Holdout({ study, change, columns }: Editing & { columns: ColumnO
   const holdout = study.holdout ?? {};
   const [wantsFile, setWantsFile] = useState(false);
   const kind = KINDS.find(([key]) => holdout[key])?.[0] ?? (wantsFile ? "input" : undefined);
-  const upload = useUpload(true);
+  const upload = useUpload((draft, file) => withFile(draft, file, true));
 
   function choose(next?: string) {
     const { input, share } = holdout;
@@ -56,10 +59,15 @@ export function Holdout({ study, change, columns }: Editing & { columns: ColumnO
         />
       )}
       {kind === "input" && !holdout.input && (
-        <FilePicker upload={upload} className="slim">
+        <FilePicker
+          className="slim"
+          busy={upload.isPending}
+          onFiles={(all) => upload.mutate(all.map((it) => () => attach(it)))}
+        >
           Choose the sealed file
         </FilePicker>
       )}
+      <ProblemNote error={upload.error} />
     </fieldset>
   );
 }

@@ -21,12 +21,6 @@ export function Permissions({ study, change }: Editing) {
         value={granted.unconfined_code}
         onChange={(unconfined_code) => grant({ unconfined_code })}
       />
-      <CheckField
-        label="Allow reusable plugin publishing"
-        help="The contract records it, though no capability publishes yet."
-        value={granted.publish_plugins}
-        onChange={(publish_plugins) => grant({ publish_plugins })}
-      />
       <PathsField
         label="Paths that it may read"
         placeholder="/opt/solver; /srv/tables"

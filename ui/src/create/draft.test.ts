@@ -33,6 +33,24 @@ test("a fix adds to a list and sets anything else", () => {
   expect(fixed({}, { key: "sheet", values: ["Run 3"] })).toEqual({ sheet: "Run 3" });
 });
 
+test("a fix grants one permission, and keeps the others", () => {
+  const study = { permissions: { network: true, read_paths: ["/a"] } };
+  expect(fixed(study, { key: "permissions.publish_plugins", values: ["true"] })).toEqual({
+    permissions: { network: true, read_paths: ["/a"], publish_plugins: true },
+  });
+  expect(fixed(study, { key: "permissions.read_paths", values: ["/b"] })).toEqual({
+    permissions: { network: true, read_paths: ["/a", "/b"] },
+  });
+});
+
+test("a file that a study file names takes its place, as private as it was to be", () => {
+  const inputs = { key: { path: "data/answers.csv", visibility: "evaluator_private" } };
+  const { study } = withFile({ files: {}, study: { inputs } }, file("answers.csv"));
+  expect(study.inputs).toEqual({
+    key: { attachment: "answers.csv", visibility: "evaluator_private" },
+  });
+});
+
 test("a column has one role, and the last feature can be unticked", () => {
   expect(assigned({ features: ["x", "y"], uncertainty: "y" }, "target", "y")).toEqual({
     target: "y",

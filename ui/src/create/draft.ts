@@ -1,6 +1,6 @@
 // A study in the making, and each way in which the form changes it.
 
-import type { Attached, Fix, Study } from "../api/schema";
+import type { Attached, Fix, Input, Study } from "../api/schema";
 
 export interface Draft {
   study: Study;
@@ -21,25 +21,76 @@ export const BLANK: Draft = { study: {}, files: {} };
 /** As a target, says that a model's study is not about one column. */
 export const NO_TARGET = "none";
 
+/** As a tool, says that no published predictor is to be applied. */
+export const NO_TOOL = "none";
+
 const LISTS = ["features", "ignore", "missing", "not_missing"] as const;
+
+const ABOUT_THE_DATA: string[] = [
+  ...LISTS,
+  ...["inputs", "target", "uncertainty", "sheet", "decimal", "formula", "start", "holdout"],
+  ...["capabilities", "providers", "acceptance", "proposal"],
+];
+
+/** Whether a language model is to choose the steps. */
+export function hasModel({ reasoner }: Study): boolean {
+  const byRule = ["auto", "plan", "plugin", "external"];
+  return Boolean(reasoner?.profile) || !byRule.includes(reasoner?.provider ?? "auto");
+}
+
+/** The published predictor that the study names. */
+export function appliedTool({ tool }: Study): string | undefined {
+  return tool && tool !== NO_TOOL ? tool : undefined;
+}
+
+/** A draft of a whole study, whose attachments `inputs` describes. */
+export function draftOf(whole: Study, inputs: Input[] = []): Draft {
+  const says = (it: unknown) => it && (typeof it !== "object" || Object.keys(it).length > 0);
+  const keys = Object.entries(whole).filter(([, it]) => it === false || says(it));
+  const files = inputs.flatMap(({ name, file_name, sha256, size }) => {
+    const id = whole.inputs?.[name]?.attachment;
+    return id ? [[name, { id, name: file_name, sha256, size }]] : [];
+  });
+  return {
+    study: Object.fromEntries(keys),
+    files: Object.fromEntries(files),
+  };
+}
+
+/** The files that a study file names and that are still to be attached, by input name. */
+export function awaited({ inputs = {} }: Study): [input: string, fileName: string][] {
+  return Object.entries(inputs).flatMap(([input, { path }]) =>
+    path ? [[input, path.split(/[/\\]/).findLast(Boolean) ?? path]] : [],
+  );
+}
+
+export function isPrivate({ inputs, holdout }: Study, input: string): boolean {
+  return holdout?.input === input || inputs?.[input]?.visibility === "evaluator_private";
+}
 
 /** Adds a file, as the sealed rows if `sealed`. One of the same name is replaced. */
 export function withFile(draft: Draft, file: Attached, sealed = false): Draft {
   const { study, files } = withoutProposal(draft);
+  // A folder arrives as a ZIP.
+  const named = awaited(study).filter(([, it]) => [it, `${it}.zip`].includes(file.name));
+  if (named.length === 1 && named[0] && !sealed) return withFileAs(draft, named[0][0], file);
   const stem = file.name.replace(/(?<=.)\.[^.]*$/, "");
   const isTaken = (name: string) =>
-    Object.hasOwn(files, name) &&
-    (files[name]?.name !== file.name || sealed !== (study.holdout?.input === name));
+    Object.hasOwn(study.inputs ?? {}, name) &&
+    (files[name]?.name !== file.name || sealed !== isPrivate(study, name));
   let name = stem;
   for (let n = 2; isTaken(name); n++) name = `${stem}_${n}`;
-  const visibility = sealed ? "evaluator_private" : "public";
+  const holdout = sealed ? { input: name } : study.holdout;
+  return withFileAs({ files, study: { ...study, holdout } }, name, file);
+}
+
+/** Gives an input this file. It stays as private as it was, and all other choices stay too. */
+export function withFileAs(draft: Draft, input: string, file: Attached): Draft {
+  const { study, files } = withoutProposal(draft);
+  const visibility = isPrivate(study, input) ? "evaluator_private" : "public";
   return {
-    files: { ...files, [name]: file },
-    study: {
-      ...study,
-      inputs: { ...study.inputs, [name]: { attachment: file.id, visibility } },
-      holdout: sealed ? { input: name } : study.holdout,
-    },
+    files: { ...files, [input]: file },
+    study: { ...study, inputs: { ...study.inputs, [input]: { attachment: file.id, visibility } } },
   };
 }
 
@@ -49,8 +100,8 @@ export function withoutFile(draft: Draft, name: string): Draft {
   const { [name]: _file, ...otherFiles } = files;
   const { [name]: _input, ...inputs } = study.inputs ?? {};
   if (Object.keys(inputs).length === 0) {
-    const { goal, budget, seed, reasoner, permissions } = study;
-    return { files: {}, study: { goal, budget, seed, reasoner, permissions } };
+    const kept = Object.entries(study).filter(([key]) => !ABOUT_THE_DATA.includes(key));
+    return { files: {}, study: Object.fromEntries(kept) };
   }
   const holdout = study.holdout?.input === name ? undefined : study.holdout;
   return { files: otherFiles, study: { ...study, inputs, holdout } };
@@ -71,6 +122,12 @@ function proposable({ capabilities, acceptance, target, proposal }: Study): Stud
 }
 
 export function fixed(study: Study, { key, values }: Fix): Study {
+  const [, permission] = key.split("permissions.");
+  if (permission) {
+    const paths = [...(study.permissions?.read_paths ?? []), ...values];
+    const granted = permission === "read_paths" ? [...new Set(paths)] : values[0] === "true";
+    return { permissions: { ...study.permissions, [permission]: granted } };
+  }
   const list = LISTS.find((it) => it === key);
   if (list) return { [list]: [...new Set([...(study[list] ?? []), ...values])] };
   return key === "target" ? assigned(study, key, values[0]) : { [key]: values[0] };

@@ -1,41 +1,34 @@
-// Taking files that are dropped anywhere on the page.
+// Taking files and folders that are dropped anywhere on a browser's page.
 
 import { useEffect, useState } from "react";
-import type { Trouble } from "../api/problem";
 
-const FOLDER: Trouble = {
-  code: "invalid_input",
-  message: "A folder cannot be attached.",
-  hint: "Drop the files that are in it.",
-};
+export type Dropped = File | FileSystemDirectoryEntry;
 
-/**
- * WebKitGTK shows a dragged file to scripts only as a link, and gives it only to a file input. So
- * while `isOver`, the caller spreads its input over the whole page.
- */
-export function usePageDrop(take: (files: File[]) => void) {
-  const [isOver, setOver] = useState(false);
-  const [refusal, setRefusal] = useState<Trouble>();
+/** Gives whether something is being dragged over the page. */
+export function usePageDrop(take: (dropped: Dropped[]) => void): boolean {
+  const [depth, setDepth] = useState(0);
   useEffect(() => {
     const listening = new AbortController();
-    const on = (type: "dragenter" | "dragleave" | "drop", act: (event: DragEvent) => void) =>
-      window.addEventListener(type, act, listening);
-    on("dragenter", ({ dataTransfer }) => {
-      if (dataTransfer?.types.some((it) => it === "Files" || it === "text/uri-list")) setOver(true);
-    });
-    on("dragleave", ({ target }) => {
-      if (target instanceof HTMLInputElement && target.type === "file") setOver(false);
+    const on = (type: "dragenter" | "dragleave" | "drop", act: (data: DataTransfer) => void) =>
+      window.addEventListener(
+        type,
+        ({ dataTransfer }) => dataTransfer?.types.includes("Files") && act(dataTransfer),
+        listening,
+      );
+    on("dragenter", () => setDepth((it) => it + 1));
+    on("dragleave", () => setDepth((it) => Math.max(it - 1, 0)));
+    on("drop", ({ items }) => {
+      setDepth(0);
+      take([...items].flatMap((it) => folderOf(it) ?? it.getAsFile() ?? []));
     });
     // The pointer is silent during a drag, so this is the end of one, however it ended.
-    window.addEventListener("pointermove", () => setOver(false), listening);
-    on("drop", ({ dataTransfer }) => {
-      setOver(false);
-      if (!dataTransfer?.files.length) return;
-      const hasFolder = [...dataTransfer.items].some((it) => it.webkitGetAsEntry()?.isDirectory);
-      setRefusal(hasFolder ? FOLDER : undefined);
-      if (!hasFolder) take([...dataTransfer.files]);
-    });
+    window.addEventListener("pointermove", () => setDepth(0), listening);
     return () => listening.abort();
   }, [take]);
-  return { isOver, refusal };
+  return depth > 0;
+}
+
+function folderOf(item: DataTransferItem) {
+  const entry = item.webkitGetAsEntry();
+  return entry?.isDirectory ? (entry as FileSystemDirectoryEntry) : undefined;
 }

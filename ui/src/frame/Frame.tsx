@@ -1,12 +1,20 @@
 import { useQuery } from "@tanstack/react-query";
 import { Outlet } from "@tanstack/react-router";
 import { Unplug } from "lucide-react";
+import { useEffect } from "react";
 import { troubleOf } from "../api/problem";
-import { runsQuery } from "../api/queries";
+import { queryClient, runsQuery } from "../api/queries";
+import { useNative } from "../native";
 import { Sidebar } from "./Sidebar";
 
 export function Frame() {
+  useNative();
   const { error } = useQuery(runsQuery);
+  const isAway = Boolean(error);
+  useEffect(() => {
+    // Anything may have changed by the time that the API is back.
+    if (isAway) return () => void queryClient.invalidateQueries();
+  }, [isAway]);
   return (
     <div className="frame">
       <button

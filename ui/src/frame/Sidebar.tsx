@@ -1,16 +1,20 @@
-import { useQuery } from "@tanstack/react-query";
+import { useQueries, useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { Plus, Settings } from "lucide-react";
+import { Columns2, Plus, Repeat, Settings } from "lucide-react";
 import { useState } from "react";
 import icon from "../../../icons/icon.svg";
-import { runsQuery } from "../api/queries";
+import { runsQuery, watchQuery } from "../api/queries";
 import type { RunSummary } from "../api/schema";
+import { useCompared } from "../compare/useCompared";
 import { age, moment } from "../format";
 import { Loaded } from "../parts/Loaded";
 import { matches, SearchBox } from "../parts/SearchBox";
 import { runLook, StateMark } from "../parts/StateMark";
 import { useNow } from "../parts/useNow";
 import { VirtualList } from "../parts/VirtualList";
+import { hasEnded } from "../run/useRun";
+
+const AGENT_PATIENCE_MS = 10 * 60_000;
 
 export function Sidebar() {
   const runs = useQuery(runsQuery);
@@ -28,6 +32,11 @@ export function Sidebar() {
       <div className="runs">
         <Loaded query={runs}>{(all) => <Runs all={all} search={search} />}</Loaded>
       </div>
+      {(runs.data?.length ?? 0) > 1 && (
+        <Link to="/compare" className="place" activeOptions={{ includeSearch: false }}>
+          <Columns2 /> Compare runs
+        </Link>
+      )}
       <Link to="/settings" className="place">
         <Settings /> Settings
       </Link>
@@ -36,30 +45,55 @@ export function Sidebar() {
 }
 
 function Runs({ all, search }: { all: RunSummary[]; search: string }) {
-  const now = useNow(30_000);
+  const now = useNow(60_000);
+  const compared = useCompared();
+  const moving = all.filter((it) => isMoving(it, now));
+  useQueries({ queries: moving.map((it) => watchQuery(it.run_id)), combine: () => null });
   const runs = all.filter((it) => matches(`${it.goal} ${it.headline} ${it.run_id}`, search));
   if (runs.length === 0) {
     return <p className="none">{all.length ? "No run matches." : "Your runs will appear here."}</p>;
   }
-  const row = (run?: RunSummary) =>
-    run && (
-      <Link
-        to="/runs/$runId"
-        params={{ runId: run.run_id }}
-        className="run"
-        data-state={run.state}
-        title={run.goal}
-      >
-        <span className="clipped">{run.goal || `Run ${run.run_id}`}</span>
+  function row(run?: RunSummary) {
+    if (!run) return null;
+    const { run_id, goal } = run;
+    const look = runLook(run);
+    const lines = (
+      <span className="lines">
         <span className="row">
-          <StateMark look={runLook(run)} />
+          {run.reproduces && <Repeat role="img" aria-label="Reproduction of" />}
+          <span className="clipped">{goal || `Run ${run_id}`}</span>
+        </span>
+        <span className="row facts-line">
+          <StateMark look={look} />
           <time dateTime={run.created_at} title={moment(run.created_at)}>
             {age(run.created_at, now)}
           </time>
         </span>
-      </Link>
+      </span>
     );
+    const shared = { className: "run", title: goal, "data-urgent": look.tone === "warn" };
+    if (!compared) {
+      return (
+        <Link to="/runs/$runId" params={{ runId: run_id }} {...shared}>
+          {lines}
+        </Link>
+      );
+    }
+    const isOn = compared.has(run_id);
+    return (
+      <label {...shared}>
+        <input type="checkbox" checked={isOn} onChange={() => compared.toggle(run_id)} />
+        {lines}
+      </label>
+    );
+  }
   return (
     <VirtualList label="Runs" count={runs.length} rowHeight={54} row={(it) => row(runs[it])} />
   );
+}
+
+/** Whether a run may change by itself. An agent's does between its moves, until the agent is gone. */
+function isMoving({ state, by_agent, updated_at }: RunSummary, now: number): boolean {
+  const isRecent = () => now - Date.parse(updated_at) < AGENT_PATIENCE_MS;
+  return state === "RUNNING" || (Boolean(by_agent) && !hasEnded(state) && isRecent());
 }

@@ -1,23 +1,35 @@
 import { ChevronRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 
-export function Disclosure({ title, children }: { title: string; children: ReactNode }) {
+interface Props {
+  title: string;
+  /** A function is called only while it is open. */
+  children: ReactNode | (() => ReactNode);
+}
+
+export function Disclosure({ title, children }: Props) {
+  const [isOpen, setOpen] = useState(false);
   return (
-    // A field that holds the form back must be in view.
-    <details onInvalidCapture={(event) => event.currentTarget.setAttribute("open", "")}>
+    <details
+      onToggle={(event) => setOpen(event.currentTarget.open)}
+      // A field that holds the form back must be in view.
+      onInvalidCapture={(event) => event.currentTarget.setAttribute("open", "")}
+    >
       <summary>
         <ChevronRight />
         {title}
       </summary>
-      {children}
+      {typeof children === "function" ? isOpen && children() : children}
     </details>
   );
 }
 
-export function RawJson({ of }: { of: unknown }) {
-  return (
-    <Disclosure title="Raw JSON">
-      <pre>{JSON.stringify(of, null, 2)}</pre>
-    </Disclosure>
-  );
+const LONGEST_JSON = 200_000;
+
+export function RawJson({ of, title = "Raw JSON" }: { of: unknown; title?: string }) {
+  function shown() {
+    const text = JSON.stringify(of, null, 2);
+    return <pre>{text.length > LONGEST_JSON ? `${text.slice(0, LONGEST_JSON)}\n…` : text}</pre>;
+  }
+  return <Disclosure title={title}>{shown}</Disclosure>;
 }

@@ -27,7 +27,7 @@ export function ProblemNote({ error, tone = "bad", children }: Props) {
             <Prose text={hint} />
           </p>
         )}
-        {children && <div className="row wrap">{children}</div>}
+        <div className="row wrap">{children}</div>
       </div>
     </div>
   );

@@ -2,6 +2,7 @@
 
 import {
   Ban,
+  Bot,
   CircleCheck,
   CircleDot,
   CirclePause,
@@ -9,10 +10,11 @@ import {
   CircleX,
   LoaderCircle,
   type LucideIcon,
+  Server,
   ShieldAlert,
   TriangleAlert,
 } from "lucide-react";
-import type { JobState, RunSummary, State } from "../api/schema";
+import type { Job, JobState, RunSummary, State } from "../api/schema";
 
 export interface Look {
   icon: LucideIcon;
@@ -36,13 +38,16 @@ export function runLook(run: RunSummary): Look {
   if (run.state === "SUCCEEDED" && !run.scored) {
     return { icon: CircleDot, tone: "plain", word: "Finished" };
   }
+  // It asks nothing of the person, and so does not stand out.
+  if (run.awaits_decision) return { icon: Bot, tone: "plain", word: "Waiting for an agent" };
   return { ...LOOKS[run.state], word: run.headline };
 }
 
-/** A job that is recorded as running was cut off, unless its run is still going. */
-export function jobLook(job: JobState, run: State): Look {
-  const isCutOff = job === "running" && run !== "RUNNING";
-  return LOOKS[isCutOff ? "INTERRUPTED" : (job.toUpperCase() as Uppercase<JobState>)];
+/** A job that is recorded as running was cut off, unless its run is still going or Slurm has it. */
+export function jobLook({ state, handle }: Job, run: State): Look {
+  if (state !== "running") return LOOKS[state.toUpperCase() as Uppercase<JobState>];
+  if (handle.kind === "slurm") return { icon: Server, tone: "accent", word: "On Slurm" };
+  return LOOKS[run === "RUNNING" ? run : "INTERRUPTED"];
 }
 
 export function StateIcon({ look: { icon: Icon } }: { look: Look }) {

@@ -1,5 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, useEffect, useRef } from "react";
+import { memo, type ReactNode, useEffect, useRef } from "react";
+import { useRoving } from "./useRoving";
 
 interface Props {
   label: string;
@@ -12,6 +13,9 @@ interface Props {
   follows?: boolean;
 }
 
+/** Scrolling draws only the rows that come into view. */
+const Row = memo(({ row, index }: Pick<Props, "row"> & { index: number }) => row(index));
+
 /** A list that draws only the rows in view. */
 export function VirtualList({ label, count, rowHeight, row, onRange, follows }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
@@ -22,6 +26,7 @@ export function VirtualList({ label, count, rowHeight, row, onRange, follows }: 
     estimateSize: () => rowHeight,
     overscan: 12,
   });
+  const roving = useRoving(list, rowHeight);
   const items = list.getVirtualItems();
   const [first, last] = [items[0]?.index ?? 0, items.at(-1)?.index ?? 0];
   useEffect(() => onRange?.(first, last), [onRange, first, last]);
@@ -33,7 +38,7 @@ export function VirtualList({ label, count, rowHeight, row, onRange, follows }: 
   }, [count, rowHeight, follows]);
   return (
     <div className="virtual" ref={scroller}>
-      <ul aria-label={label} style={{ height: list.getTotalSize() }}>
+      <ul aria-label={label} style={{ height: list.getTotalSize() }} {...roving}>
         {items.map(({ index, start }) => (
           <li
             key={index}
@@ -41,7 +46,7 @@ export function VirtualList({ label, count, rowHeight, row, onRange, follows }: 
             aria-setsize={count}
             style={{ top: start, height: rowHeight }}
           >
-            {row(index)}
+            <Row row={row} index={index} />
           </li>
         ))}
       </ul>

@@ -36,15 +36,38 @@ export function NumberField({ whole, ...props }: Props<number> & { whole?: boole
 }
 
 /** Values apart by semicolons or by a comma and a space, since `-9,99` is one value. */
+const split = (text: string) => text.split(/;|,\s|,$/).flatMap((it) => it.trim() || []);
+
 export function ListField(props: Props<string[]>) {
-  const parse = (text: string) => text.split(/;|,\s|,$/).flatMap((it) => it.trim() || []);
-  return <ParsedField {...props} print={(it) => it.join("; ")} parse={parse} />;
+  return <ParsedField {...props} print={(it) => it.join("; ")} parse={split} />;
 }
 
 /** Apart by semicolons alone, since a path may hold a comma. */
 export function PathsField(props: Props<string[]>) {
   const parse = (text: string) => text.split(";").flatMap((it) => it.trim() || []);
   return <ParsedField code {...props} print={(it) => it.join("; ")} parse={parse} />;
+}
+
+/** Numbers by name: `a = 1; tau = 2.5`. */
+export function ValuesField(props: Props<Record<string, number>>) {
+  const pairs = (text: string) =>
+    split(text).map((it): [string, number] => {
+      const [, name = "", value = ""] = /^(\S+?)\s*=(.*)$/.exec(it) ?? [];
+      return [name, parseNumber(value)];
+    });
+  const print = (values: Record<string, number>) =>
+    Object.entries(values).map((it) => it.join(" = "));
+  return (
+    <ParsedField
+      code
+      {...props}
+      print={(it) => print(it).join("; ")}
+      parse={(it) => Object.fromEntries(pairs(it))}
+      complain={(text) =>
+        pairs(text).some(([, it]) => Number.isNaN(it)) ? "Write them as a = 1; n = 2.5" : ""
+      }
+    />
+  );
 }
 
 interface CheckProps {
@@ -67,17 +90,21 @@ export function CheckField({ label, help, value = false, onChange }: CheckProps)
 
 export function SelectField(props: Props<string> & { options: Option[] }) {
   const id = useId();
+  const { value } = props;
+  // A study file or a copy may hold a value that is not on offer, and it must still show.
+  const isOffered = !value || props.options.some(([it]) => it === value);
+  const options: Option[] = isOffered ? props.options : [[value, value], ...props.options];
   return (
     <div className="field">
       <label htmlFor={id}>{props.label}</label>
       <div className="select">
         <select
           id={id}
-          value={props.value ?? ""}
+          value={value ?? ""}
           onChange={(event) => props.onChange(event.target.value || undefined)}
         >
           {props.placeholder && <option value="">{props.placeholder}</option>}
-          {props.options.map(([value, label]) => (
+          {options.map(([value, label]) => (
             <option key={value} value={value}>
               {label}
             </option>

@@ -1,21 +1,27 @@
 // The buttons for what the run's state allows.
 
+import { useNavigate } from "@tanstack/react-router";
 import {
   Archive,
   Ban,
+  Columns2,
+  CopyPlus,
   Gauge,
   type LucideIcon,
   Pause,
   Play,
+  Repeat,
   RotateCcw,
   Share,
   ShieldCheck,
 } from "lucide-react";
 import { useState } from "react";
 import type { Action } from "../api/schema";
+import { useCopy } from "../create/useCopy";
 import { Notice } from "../parts/Confirm";
+import { type Choice, MoreMenu } from "../parts/MoreMenu";
 import { ProblemNote } from "../parts/ProblemNote";
-import { CancelDialog, ExtendDialog, VerifyDialog } from "./dialogs";
+import { CancelDialog, ExtendDialog, ReproduceDialog, VerifyDialog } from "./dialogs";
 import { ArchiveDialog, ExportDialog } from "./keeping";
 import { useIntervention, useRun } from "./useRun";
 
@@ -24,14 +30,18 @@ const DIALOGS = {
   extend: ExtendDialog,
   verify: VerifyDialog,
   export: ExportDialog,
+  reproduce: ReproduceDialog,
   archive: ArchiveDialog,
 };
 
 export function Actions() {
-  const { actions } = useRun();
+  const { id, actions, summary } = useRun();
   const intervene = useIntervention();
+  const copy = useCopy(id);
+  const navigate = useNavigate();
   const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
   const Dialog = dialog && DIALOGS[dialog];
+  const failed = [intervene, copy].find((it) => it.error);
 
   function button(action: Action, Icon: LucideIcon, label: string, act: () => void, style = "") {
     if (!actions.includes(action)) return null;
@@ -43,22 +53,34 @@ export function Actions() {
     );
   }
 
+  const isReadable = summary.state !== "DAMAGED";
+  const choices: [boolean, ...Choice][] = [
+    [actions.includes("extend"), Gauge, "Extend budget", () => setDialog("extend")],
+    [isReadable, CopyPlus, "Copy to a new study", () => copy.mutate()],
+    [actions.includes("reproduce"), Repeat, "Reproduce", () => setDialog("reproduce")],
+    [
+      isReadable,
+      Columns2,
+      "Compare with…",
+      () => navigate({ to: "/compare", search: { runs: id } }),
+    ],
+    [actions.includes("archive"), Archive, "Archive", () => setDialog("archive")],
+  ];
   const resume = () => intervene.mutate("resume");
   return (
     <div className="row actions">
-      {button("extend", Gauge, "Extend budget", () => setDialog("extend"), "quiet")}
       {button("cancel", Ban, "Cancel", () => setDialog("cancel"), "quiet")}
-      {button("archive", Archive, "Archive", () => setDialog("archive"), "quiet")}
       {button("verify", ShieldCheck, "Verify", () => setDialog("verify"))}
       {button("export", Share, "Export", () => setDialog("export"))}
       {/* One place for all three, so that the focus stays as one turns into another. */}
       {button("pause", Pause, "Pause", () => intervene.mutate({ kind: "pause" })) ??
         button("resume", Play, "Resume", resume, "primary") ??
         button("recover", RotateCcw, "Recover", resume, "primary")}
+      <MoreMenu choices={choices.filter(([isOn]) => isOn).map(([, ...choice]) => choice)} />
       {Dialog && <Dialog onClose={() => setDialog(undefined)} />}
-      {intervene.error && (
-        <Notice title="That did not work" onClose={intervene.reset}>
-          <ProblemNote error={intervene.error} />
+      {failed && (
+        <Notice title="That did not work" onClose={failed.reset}>
+          <ProblemNote error={failed.error} />
         </Notice>
       )}
     </div>

@@ -42,6 +42,7 @@ function Header() {
   const tabs = TABS.filter(([, title]) => hasModel || title !== "Model");
   return (
     <header className="run-header">
+      <title>{`${summary.goal} · Scientific Agent`}</title>
       <div className="title">
         <h1 title={summary.goal}>{summary.goal || `Run ${id}`}</h1>
         <Actions />
@@ -51,6 +52,7 @@ function Header() {
           <StateMark look={runLook(summary)} />
         </span>
         <code>{id}</code>
+        {summary.by_agent && <span className="tag">Started by an agent</span>}
         <time dateTime={summary.created_at}>{moment(summary.created_at)}</time>
         {isReadable && <Meters />}
       </div>

@@ -10,20 +10,24 @@ const ENDINGS = new Map([
   ["table", ".csv"],
   ["formula", ".json"],
   ["json", ".json"],
+  ["solver_bundle", ".zip"],
   ["plot", ".svg"],
 ]);
 
 export function SaveButton({
   artifact,
   label = "Save as…",
+  className,
 }: {
   artifact: Artifact;
   label?: string;
+  className?: string;
 }) {
   const { id } = useRun();
   const ending = ENDINGS.get(artifact.type) ?? "";
-  const name =
-    artifact.name.replace(/[/\\]/g, "_") + (artifact.name.endsWith(ending) ? "" : ending);
+  // A plugin's plot may be a PNG.
+  const hasEnding = artifact.name.endsWith(ending) || /\.(png|pdf|jpe?g)$/i.test(artifact.name);
+  const name = artifact.name.replace(/[/\\]/g, "_") + (hasEnding ? "" : ending);
   const save = useMutation({
     mutationFn: async () =>
       shell
@@ -34,6 +38,7 @@ export function SaveButton({
     <>
       <button
         type="button"
+        className={className}
         aria-disabled={save.isPending}
         onClick={() => save.isPending || save.mutate()}
       >

@@ -1,14 +1,16 @@
 // The actions that ask or tell something first.
 
-import { useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
 import { ShieldCheck } from "lucide-react";
 import { type SubmitEvent, useState } from "react";
 import { answer, api } from "../api/client";
 import { refreshRun } from "../api/queries";
 import type { Limits } from "../api/schema";
 import { count, size } from "../format";
+import { Confirm } from "../parts/Confirm";
 import { Facts } from "../parts/Facts";
-import { NumberField } from "../parts/fields";
+import { NumberField, TextField } from "../parts/fields";
 import { Loading } from "../parts/Loaded";
 import { Modal } from "../parts/Modal";
 import { ProblemNote } from "../parts/ProblemNote";
@@ -87,11 +89,38 @@ export function ExtendDialog({ onClose }: Props) {
   );
 }
 
+export function ReproduceDialog({ onClose }: Props) {
+  const { id, summary } = useRun();
+  const navigate = useNavigate();
+  const reproduce = useMutation({
+    mutationFn: () => answer(api.POST("/api/v1/runs/{id}/reproduce", { params: { path: { id } } })),
+    onSuccess: ({ run_id }) => navigate({ to: "/runs/$runId", params: { runId: run_id } }),
+  });
+  return (
+    <Confirm
+      title="Reproduce this run?"
+      verb="Reproduce"
+      request={reproduce}
+      onConfirm={reproduce.mutate}
+      onClose={onClose}
+    >
+      <p>
+        A new run repeats its {count(summary.budget.steps.used, "step")} on the same data and
+        providers, with no model, and says of each artifact and metric whether it came out the same.
+        This run stays as it is.
+      </p>
+    </Confirm>
+  );
+}
+
 export function VerifyDialog({ onClose }: Props) {
   const { id } = useRun();
-  const verify = () => answer(api.POST("/api/v1/runs/{id}/verify", { params: { path: { id } } }));
+  const [kept, setKept] = useState<string>();
+  const digest = kept && /^[\da-f]{64}$/i.test(kept) ? kept.toLowerCase() : undefined;
+  const params = { path: { id }, query: { digest } };
+  const verify = () => answer(api.POST("/api/v1/runs/{id}/verify", { params }));
   const { data, error, isFetching } = useQuery({
-    queryKey: ["verification", id],
+    queryKey: ["verification", id, digest],
     queryFn: () => verify().finally(() => refreshRun(id)),
     gcTime: 0,
     refetchOnWindowFocus: false,
@@ -115,9 +144,20 @@ export function VerifyDialog({ onClose }: Props) {
               ["Log digest", <code key="digest">{data.log_digest}</code>],
             ]}
           />
-          <p className="soft">Keep or publish the digest to show later that nothing was changed.</p>
+          <p className="soft">
+            {digest
+              ? "The log passes through your digest: nothing up to there has changed."
+              : "Keep or publish the digest to show later that nothing was changed."}
+          </p>
         </div>
       )}
+      <TextField
+        code
+        label="A digest that you kept (optional)"
+        help={kept && !digest && "A digest has 64 hexadecimal digits."}
+        value={kept}
+        onChange={setKept}
+      />
       <footer>
         <button type="button" onClick={onClose}>
           Close

@@ -3,7 +3,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { createContext, use, useEffect } from "react";
 import { answer, api } from "../api/client";
-import { overviewQuery, queryClient, refreshRun, runsQuery } from "../api/queries";
+import { contractQuery, overviewQuery, queryClient, refresh, refreshRun } from "../api/queries";
 import type { Intervention, Overview, State } from "../api/schema";
 import { coalesced, follow } from "../api/stream";
 
@@ -18,6 +18,15 @@ export function useRun(): Overview & { id: string; hasModel: boolean } {
   return { ...overview, id: run_id, hasModel: Boolean(budget.tokens) };
 }
 
+/** Whether reasons and questions are a model's words: the run's own, or an outside agent's. */
+export function useHasAuthor(): boolean {
+  const { id, hasModel, summary } = useRun();
+  // A plan's contract can be megabytes long, so it is read only where it may matter.
+  const enabled = Boolean(summary.by_agent || summary.awaits_decision);
+  const contract = useQuery({ ...contractQuery(id), enabled }).data;
+  return hasModel || contract?.reasoner.provider === "external";
+}
+
 export function hasEnded(state: State): boolean {
   return ["SUCCEEDED", "FAILED", "CANCELLED", "DAMAGED"].includes(state);
 }
@@ -26,10 +35,6 @@ export function useLiveOverview(id: string) {
   const query = useQuery(overviewQuery(id));
   const state = query.data?.summary.state;
   const isLive = state !== undefined && !hasEnded(state);
-  useEffect(() => {
-    // The list must not say "Running" beside a verdict.
-    if (state) queryClient.invalidateQueries({ queryKey: runsQuery.queryKey });
-  }, [state]);
   useEffect(() => {
     if (!isLive) return;
     const stop = new AbortController();
@@ -49,6 +54,8 @@ export function useLiveOverview(id: string) {
       stop.abort();
       // The overview may have seen the end before the other read models did.
       refreshRun(id);
+      // A run may install a plugin, or publish one.
+      refresh("capabilities");
     };
   }, [id, isLive]);
   return query;

@@ -7,6 +7,7 @@ export function SettingsPage() {
   const about = useQuery(healthQuery).data;
   return (
     <>
+      <title>Settings · Scientific Agent</title>
       <header className="settings-header">
         <div className="row">
           <h1>Settings</h1>

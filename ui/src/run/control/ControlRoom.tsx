@@ -5,24 +5,36 @@ import { useRun } from "../useRun";
 import { Decisions } from "./Decisions";
 import { Figures } from "./Figures";
 import { LawCard } from "./LawCard";
+import { ReproductionCard } from "./ReproductionCard";
 import { ScoreCard } from "./ScoreCard";
 import { SearchFront } from "./SearchFront";
 import { Standing } from "./Standing";
 import { Steering } from "./Steering";
+import { SweepCard } from "./SweepCard";
+import { Predictions, PredictorCard, PublicationCard } from "./ToolCards";
 
 export function ControlRoom() {
-  const { summary, law, decisions, terms, actions, activity } = useRun();
+  const { summary, law, decisions, terms, actions, activity, score } = useRun();
+  const { publication, applied } = summary.result;
+  const sweep = decisions.findLast((it) => it.gathered);
   const isAsked = actions.includes("answer");
   return (
     <div className="scroll">
       <div className="control stack">
         <Standing />
         {isAsked && <Steering kind="answer" />}
+        {summary.reproduces && <ReproductionCard original={summary.reproduces} />}
+        {publication && <PublicationCard of={publication} />}
+        {applied && <Predictions of={applied} />}
         <div className="pair">
           {law && <LawCard law={law} />}
+          {!law && summary.table_sha256 && score.candidate && (
+            <PredictorCard candidate={score.candidate} />
+          )}
           {activity && activity.front.length > 0 && <SearchFront front={activity.front} />}
           <ScoreCard />
         </div>
+        {sweep && <SweepCard of={sweep} />}
         {summary.state !== "DAMAGED" && (
           <Figures>
             {decisions.length > 0 && <Decisions />}

@@ -11,13 +11,15 @@ import { Gauge, type Reading } from "./Gauge";
 const MOST_METRICS = 20;
 
 export function ScoreCard() {
-  const { score, summary } = useRun();
+  const { score, summary, decisions } = useRun();
   const { checks, metrics } = score;
-  const { sealed_rows, rmse, baseline_rmse } = metrics;
-  const { looks } = summary.result;
+  const { sealed_rows, rmse, baseline_rmse, accuracy } = metrics;
+  const { looks, applied } = summary.result;
+  if (applied) return null;
   if (checks.length === 0) {
     const reported = Object.entries(metrics).slice(0, MOST_METRICS);
-    if (reported.length === 0) return null;
+    // One point of a sweep says little, and the sweep's table has them all.
+    if (reported.length === 0 || decisions.at(-1)?.swept.length) return null;
     return (
       <section className="card">
         <h2>Metrics, as the last job reported them</h2>
@@ -36,6 +38,7 @@ export function ScoreCard() {
         <Facts
           of={[
             ["RMS error", rmse !== undefined && metric(rmse) + against],
+            ["Accuracy", accuracy !== undefined && metric(accuracy)],
             [
               "Sealed",
               count(sealed_rows, "row") + (looks ? `, ${count(looks, "look")} so far` : ""),

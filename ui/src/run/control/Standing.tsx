@@ -8,7 +8,8 @@ import { ModelMark } from "../../parts/ModelMark";
 import { isAboutModel, ModelsLink } from "../../parts/ModelsLink";
 import { Prose } from "../../parts/Prose";
 import { runLook, StateIcon } from "../../parts/StateMark";
-import { useRun } from "../useRun";
+import { CopyButton } from "../CopyButton";
+import { useHasAuthor, useRun } from "../useRun";
 
 export function Standing() {
   const run = useRun();
@@ -16,7 +17,7 @@ export function Standing() {
   const look = runLook(summary);
   const { problem } = summary;
   const words = reasonersWords(run);
-  const quote = run.hasModel && words;
+  const quote = useHasAuthor() && words;
   const cause = problem ? [problem.message, plainHint(problem)] : [];
   const [lead, ...rest] = [!quote && words, ...cause, ...account(run)].filter(
     (line): line is string => Boolean(line),
@@ -25,7 +26,7 @@ export function Standing() {
     <section className="verdict" data-tone={look.tone} aria-label="Standing">
       <StateIcon look={look} />
       <div>
-        <h2>{summary.headline}</h2>
+        <h2>{summary.awaits_decision ? look.word : summary.headline}</h2>
         {quote && (
           <div className="quote">
             <ModelMark />
@@ -47,6 +48,7 @@ export function Standing() {
             <ModelsLink />
           </p>
         )}
+        {(summary.state === "FAILED" || summary.state === "CANCELLED") && <CopyButton />}
         {summary.state === "RUNNING" && activity && (
           <Progress.Root value={activity.fraction ?? null} max={1} className="progress">
             <Progress.Track className="track">
@@ -61,12 +63,12 @@ export function Standing() {
 }
 
 function reasonersWords({ summary, decisions }: Overview) {
-  if (summary.state === "WAITING") return summary.question;
+  if (summary.state === "WAITING") return !summary.awaits_decision && summary.question;
   return summary.state === "RUNNING" && decisions.at(-1)?.reason;
 }
 
 /** The state in sentences, the most important first. */
-function account({ summary, unfinished, decisions, finding, law }: Overview) {
+function account({ summary, unfinished, decisions, finding, law, activity }: Overview) {
   const jobs = unfinished.slice(0, 3).map((job) => `\`${job.capability}\` (${job.id})`);
   const more = unfinished.length > 3 ? ` and ${unfinished.length - 3} more` : "";
   const working = jobs.length > 0 && jobs.join(", ") + more;
@@ -74,22 +76,44 @@ function account({ summary, unfinished, decisions, finding, law }: Overview) {
   const found = finding && sentence(detail ? `${finding} (${detail})` : finding);
   const kept = `${count(summary.jobs.succeeded, "finished job")} will not run again.`;
   const keeps = summary.jobs.succeeded > 0 ? ` ${kept}` : "";
+  const sent = unfinished.filter((it) => it.handle.kind === "slurm").length;
+  const remote = sent > 0 && `Slurm goes on with ${count(sent, "job")} meanwhile.`;
   switch (summary.state) {
     case "RUNNING":
-      return [decisions.length === 0 && "Choosing the first step.", working && `Now: ${working}.`];
+      if (decisions.length > 0) return [working && `Now: ${working}.`];
+      return [
+        activity && !activity.job ? "Getting its plugins ready." : "Choosing the first step.",
+      ];
     case "WAITING":
-      return ["The run goes on once you answer."];
+      if (!summary.awaits_decision) return ["The run goes on once you answer."];
+      return [
+        "An outside agent makes this run’s decisions, and has the next move.",
+        "Nothing is running meanwhile. The agent reads your notes, and Cancel ends the run.",
+      ];
     case "PAUSED":
+      if (remote)
+        return [remote, `Resume collects the results, and submits nothing twice.${keeps}`];
       return [
         "Nothing is running, and the budget’s clock has stopped.",
         `Resume starts any unfinished job again.${keeps}`,
       ];
     case "INTERRUPTED":
+      if (remote) {
+        return [
+          `The run was cut off. Nothing recorded is lost. ${remote}`,
+          `Recover checks the record, collects the results, and submits nothing twice.${keeps}`,
+        ];
+      }
       return [
         `The run was cut off ${working ? `during ${working}` : "between two steps"}. Nothing recorded is lost.`,
         `Recover checks the record, starts unfinished work again, and goes on with the same contract and the remaining budget.${keeps}`,
       ];
     case "SUCCEEDED":
+      if (summary.result.applied) {
+        const { rows, outside_domain } = summary.result.applied;
+        const all = outside_domain === 0 ? ", all within its validity domain" : "";
+        return [`The predictor was applied to ${count(rows, "row")}${all}.`];
+      }
       if (!summary.scored) {
         return [
           "Every step finished. The contract set no criterion, so nothing was accepted or rejected.",

@@ -1,6 +1,6 @@
 import { type SubmitEvent, useId, useState } from "react";
 import { ProblemNote } from "../../parts/ProblemNote";
-import { useIntervention, useRun } from "../useRun";
+import { useHasAuthor, useIntervention, useRun } from "../useRun";
 
 const WORDS = {
   note: {
@@ -12,7 +12,8 @@ const WORDS = {
 };
 
 export function Steering({ kind }: { kind: keyof typeof WORDS }) {
-  const { notes, hasModel } = useRun();
+  const { notes } = useRun();
+  const hasAuthor = useHasAuthor();
   const intervene = useIntervention();
   const [text, setText] = useState("");
   const id = useId();
@@ -32,7 +33,7 @@ export function Steering({ kind }: { kind: keyof typeof WORDS }) {
       <ProblemNote error={intervene.error} />
       <div className="row">
         <small>
-          {hasModel ? "It joins the record, and the model reads it." : WORDS[kind].help}
+          {hasAuthor ? "It joins the record, and the model reads it." : WORDS[kind].help}
         </small>
         <button type="submit" className="end" disabled={!text.trim() || intervene.isPending}>
           {WORDS[kind].send}

@@ -1,14 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { lazy, Suspense } from "react";
 import { artifactsQuery } from "../../api/queries";
 import { size } from "../../format";
 import { Facts } from "../../parts/Facts";
-import { Loaded, Loading } from "../../parts/Loaded";
+import { Loaded } from "../../parts/Loaded";
 import { SaveButton } from "../SaveButton";
 import { useRun } from "../useRun";
 import { ArtifactLinks, ItemLink } from "./item";
-
-const Preview = lazy(() => import("./Preview"));
+import { LazyPreview } from "./LazyPreview";
 
 export function ArtifactDetail({ id }: { id: string }) {
   return (
@@ -40,9 +38,7 @@ export function ArtifactDetail({ id }: { id: string }) {
             <div className="row wrap">
               <SaveButton artifact={artifact} />
             </div>
-            <Suspense fallback={<Loading />}>
-              <Preview artifact={artifact} />
-            </Suspense>
+            <LazyPreview artifact={artifact} />
           </>
         );
       }}

@@ -7,7 +7,7 @@ import { Facts } from "../../parts/Facts";
 import { Loaded } from "../../parts/Loaded";
 import { ModelMark } from "../../parts/ModelMark";
 import { Prose } from "../../parts/Prose";
-import { useRun } from "../useRun";
+import { useHasAuthor, useRun } from "../useRun";
 import { ItemLink } from "./item";
 
 export function EventDetail({ seq }: { seq: number }) {
@@ -48,5 +48,5 @@ export function EventDetail({ seq }: { seq: number }) {
 
 /** Marks an event whose sentence quotes a model. */
 export function EventMark({ event }: { event: EventView }) {
-  return useRun().hasModel && ["decided", "asked"].includes(event.type) && <ModelMark />;
+  return useHasAuthor() && ["decided", "asked"].includes(event.type) && <ModelMark />;
 }

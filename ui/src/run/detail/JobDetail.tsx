@@ -9,8 +9,7 @@ import { ProblemNote } from "../../parts/ProblemNote";
 import { jobLook, StateMark } from "../../parts/StateMark";
 import { useRun } from "../useRun";
 import { ArtifactLinks } from "./item";
-
-const LONGEST_VALUE = 400;
+import { Values } from "./Values";
 
 export function JobDetail({ place }: { place: number }) {
   const { id, summary } = useRun();
@@ -26,8 +25,12 @@ export function JobDetail({ place }: { place: number }) {
             <ProblemNote error={job.problem} />
             <Facts
               of={[
-                ["State", <StateMark key="state" look={jobLook(job.state, summary.state)} />],
+                ["State", <StateMark key="state" look={jobLook(job, summary.state)} />],
                 ["Provider", lease && `${lease.provider} ${lease.version}`],
+                [
+                  "Slurm",
+                  job.handle.kind === "slurm" && `Task ${job.handle.task} of ${job.handle.name}`,
+                ],
                 ["Started", `${duration(job.started)} into the run`],
                 ["Took", job.seconds != null && duration(job.seconds)],
                 ["Read", given.length > 0 && <ArtifactLinks key="read" ids={given} />],
@@ -63,36 +66,4 @@ function Log({ job, isPrivate }: { job: Job; isPrivate: boolean }) {
       </Loaded>
     </div>
   );
-}
-
-interface Props {
-  title: string;
-  of: Record<string, unknown>;
-  print?: (value: unknown) => string;
-}
-
-function Values({ title, of, print = brief }: Props) {
-  const entries = Object.entries(of);
-  if (entries.length === 0) return null;
-  return (
-    <div className="values">
-      <h3>{title}</h3>
-      <Facts of={entries.map(([name, value]) => [name, print(value)])} />
-    </div>
-  );
-}
-
-/** A value in a line or two; the raw JSON has all of it. */
-function brief(value: unknown): string {
-  if (Array.isArray(value) && value.some((it) => it instanceof Object)) {
-    return `a list of ${value.length}`;
-  }
-  const plain = (it: unknown) => (typeof it === "string" ? it : JSON.stringify(it));
-  const isMap = value instanceof Object && !Array.isArray(value);
-  const text = isMap
-    ? Object.entries(value)
-        .map(([name, it]) => `${name}: ${plain(it)}`)
-        .join("\n")
-    : plain(value);
-  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }

@@ -13,14 +13,11 @@ export function Split({ children }: { children: ReactNode }) {
   const [item, show] = useItem();
   const place = Number(item?.slice(1));
   return (
-    <div className="split">
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears Escape from what it holds
+    <div className="split" onKeyDown={(event) => event.key === "Escape" && item && show()}>
       <div className="listing">{children}</div>
       {item && (
-        <section
-          className="detail scroll"
-          aria-label="Details"
-          onKeyDown={(event) => event.key === "Escape" && show()}
-        >
+        <section className="detail scroll" aria-label="Details">
           <button
             type="button"
             className="quiet icon close"

@@ -1,7 +1,7 @@
 // Choosing what the detail pane shows.
 
 import { useQuery } from "@tanstack/react-query";
-import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import { Link, useMatch, useNavigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { artifactsQuery } from "../../api/queries";
 import { useRun } from "../useRun";
@@ -20,6 +20,10 @@ export function ItemLink({
   className?: string;
   children: ReactNode;
 }) {
+  // The Control Room has no pane of its own.
+  const isControlRoom = useMatch({ from: "/runs/$runId/", shouldThrow: false });
+  const tab = item.startsWith("j") ? "./jobs" : "./artifacts";
+  if (isControlRoom) return <Link from="/runs/$runId" to={tab} search={{ item }} {...props} />;
   return <Link to="." search={{ item }} {...props} />;
 }
 

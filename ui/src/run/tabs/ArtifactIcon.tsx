@@ -1,4 +1,16 @@
-import { Braces, ChartSpline, File, FileText, Sigma, Table2 } from "lucide-react";
+import {
+  Braces,
+  ChartSpline,
+  File,
+  FileCode,
+  FileText,
+  FolderArchive,
+  Network,
+  Package,
+  Sigma,
+  Table2,
+  Target,
+} from "lucide-react";
 
 const ICONS = new Map([
   ["table", Table2],
@@ -6,6 +18,12 @@ const ICONS = new Map([
   ["json", Braces],
   ["plot", ChartSpline],
   ["report", FileText],
+  ["text", FileText],
+  ["source", FileCode],
+  ["model", Network],
+  ["predictor", Target],
+  ["solver_bundle", FolderArchive],
+  ["plugin_package", Package],
 ]);
 
 export function ArtifactIcon({ type }: { type: string }) {

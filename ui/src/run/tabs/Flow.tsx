@@ -4,7 +4,10 @@ import "@xyflow/react/dist/style.css";
 import "./flow.css";
 import { useQuery } from "@tanstack/react-query";
 import {
+  BaseEdge,
   Controls,
+  type Edge,
+  type EdgeProps,
   Handle,
   MarkerType,
   type Node,
@@ -15,7 +18,7 @@ import {
 import { Workflow } from "lucide-react";
 import { useMemo } from "react";
 import { lineageQuery } from "../../api/queries";
-import type { Lineage } from "../../api/schema";
+import type { JobState, Lineage } from "../../api/schema";
 import { count, size } from "../../format";
 import { Empty } from "../../parts/Empty";
 import { Loaded } from "../../parts/Loaded";
@@ -24,9 +27,11 @@ import { ItemLink, useItem } from "../detail/item";
 import { Split } from "../detail/Split";
 import { useRun } from "../useRun";
 import { ArtifactIcon } from "./ArtifactIcon";
-import { arrange, MOST_JOBS, NODE, type Placed } from "./layout";
+import { arrange, NODE, type Placed, type Point } from "./layout";
 
+const MOST_FRAMED = 40;
 const NODE_TYPES = { subject: Subject };
+const EDGE_TYPES = { routed: Routed };
 
 export function Flow() {
   const lineage = useQuery(lineageQuery(useRun().id));
@@ -35,30 +40,35 @@ export function Flow() {
 
 function Drawn({ lineage }: { lineage: Lineage }) {
   const [item] = useItem();
-  const graph = useMemo(() => {
-    const { nodes, edges } = arrange(lineage);
+  const { isCut, ...graph } = useMemo(() => {
+    const { nodes, edges, isCut } = arrange(lineage);
     return {
-      nodes: nodes.map(({ subject, ...position }) => ({
+      isCut,
+      nodes: nodes.map(({ subject, alike, ...position }) => ({
         id: subject.id,
         type: "subject",
-        data: { subject },
+        data: { subject, alike },
         position,
         ...NODE,
       })),
-      edges: edges.map(({ from, to }) => ({
+      edges: edges.map(({ from, to, via }) => ({
         id: `${from}-${to}`,
         source: from,
         target: to,
+        type: "routed",
+        data: { via },
         markerEnd: { type: MarkerType.ArrowClosed },
       })),
     };
   }, [lineage]);
   if (graph.nodes.length === 0) return <Empty icon={Workflow} title="Nothing has been made yet" />;
+  // All of a large graph would be too small to read.
+  const framed = graph.nodes.length > MOST_FRAMED ? graph.nodes.slice(0, 8) : undefined;
   return (
     <Split>
-      {lineage.jobs.length > MOST_JOBS && (
+      {isCut && (
         <p className="toolbar soft">
-          The first {MOST_JOBS} of {count(lineage.jobs.length, "job")}. The Jobs tab has them all.
+          The beginning of {count(lineage.jobs.length, "job")}. The Jobs tab has them all.
         </p>
       )}
       <div className="flow">
@@ -67,8 +77,9 @@ function Drawn({ lineage }: { lineage: Lineage }) {
           key={String(Boolean(item))}
           {...graph}
           nodeTypes={NODE_TYPES}
+          edgeTypes={EDGE_TYPES}
           fitView
-          fitViewOptions={{ maxZoom: 1, padding: "24px" }}
+          fitViewOptions={{ maxZoom: 1, padding: "24px", nodes: framed }}
           minZoom={0.2}
           nodesDraggable={false}
           nodesConnectable={false}
@@ -83,25 +94,57 @@ function Drawn({ lineage }: { lineage: Lineage }) {
   );
 }
 
-function Subject({ data: { subject } }: NodeProps<Node<Pick<Placed, "subject">>>) {
+function Subject({ data: { subject, alike } }: NodeProps<Node<Pick<Placed, "subject" | "alike">>>) {
   const { state } = useRun().summary;
+  const jobs = alike.filter((it) => "capability" in it);
+  // Of a sweep, the job that most needs a look.
+  const telling = (wanted: JobState) => jobs.find((it) => it.state === wanted);
+  const job = telling("running") ?? telling("failed") ?? telling("succeeded") ?? jobs[0];
+  const same = jobs.filter((it) => it.state === job?.state).length;
+  const share = same < jobs.length ? `${same} of ` : "× ";
+  const times = alike.length > 1 && (
+    <span className="soft">{share + alike.length.toLocaleString("en")}</span>
+  );
   return (
-    <ItemLink item={subject.id} className={`node nopan ${"capability" in subject ? "job" : ""}`}>
+    <ItemLink item={(job ?? subject).id} className={`node nopan ${job ? "job" : ""}`}>
       <Handle type="target" position={Position.Left} isConnectable={false} />
       {"capability" in subject ? (
         <>
           <strong className="clipped">{subject.capability}</strong>
-          <StateMark look={jobLook(subject.state, state)} />
+          <span className="row">
+            <StateMark look={jobLook(job ?? subject, state)} /> {times}
+          </span>
         </>
       ) : (
         <>
-          <span className="clipped">{subject.name}</span>
+          <span className="clipped" title={subject.name}>
+            {subject.name}
+          </span>
           <small className="row">
-            <ArtifactIcon type={subject.type} /> {subject.type}, {size(subject.size)}
+            <ArtifactIcon type={subject.type} /> {times || size(subject.size)}
           </small>
         </>
       )}
       <Handle type="source" position={Position.Right} isConnectable={false} />
     </ItemLink>
   );
+}
+
+/** An edge that passes other nodes along the gaps which the layout left for it. */
+function Routed({
+  sourceX,
+  sourceY,
+  targetX,
+  targetY,
+  data,
+  markerEnd,
+}: EdgeProps<Edge<{ via: Point[] }>>) {
+  let from = { x: sourceX, y: sourceY };
+  const curves = [...(data?.via ?? []), { x: targetX, y: targetY }].map((to) => {
+    const middle = (from.x + to.x) / 2;
+    const curve = `C${middle} ${from.y} ${middle} ${to.y} ${to.x} ${to.y}`;
+    from = to;
+    return curve;
+  });
+  return <BaseEdge path={`M${sourceX} ${sourceY}${curves.join("")}`} markerEnd={markerEnd} />;
 }

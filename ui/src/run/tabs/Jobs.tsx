@@ -16,8 +16,9 @@ export function Jobs() {
   const [search, setSearch] = useState("");
   const total = Object.values(summary.jobs).reduce((sum, it) => sum + it);
   if (total === 0) return <Empty icon={Cog} title="No job has started" />;
-  const look = (job: Job) => jobLook(job.state, summary.state);
-  const keep = (job: Job) => matches(`${job.id} ${job.capability} ${look(job).word}`, search);
+  const look = (job: Job) => jobLook(job, summary.state);
+  const keep = (job: Job) =>
+    matches(`${job.id} ${job.capability} ${settings(job)} ${look(job).word}`, search);
   return (
     <Split>
       <div className="toolbar">
@@ -26,12 +27,14 @@ export function Jobs() {
       <PagedList
         label="Jobs"
         total={total}
-        page={(after) => jobsQuery(id, after)}
+        page={(after, limit) => jobsQuery(id, after, limit)}
         keep={search ? keep : undefined}
         row={(job) => (
           <ItemLink item={job.id} className="entry">
             <span className="place">{job.id}</span>
-            <span className="clipped">{job.capability}</span>
+            <span className="clipped">
+              {job.capability} <span className="soft">{settings(job)}</span>
+            </span>
             <StateMark look={look(job)} />
             <span className="amount">{job.seconds != null && duration(job.seconds)}</span>
           </ItemLink>
@@ -39,4 +42,12 @@ export function Jobs() {
       />
     </Split>
   );
+}
+
+/** The short inputs, which tell the points of a sweep apart. */
+function settings({ inputs }: Job): string {
+  const short = Object.entries(inputs).filter(
+    ([, it]) => !(it instanceof Object) && String(it).length <= 24,
+  );
+  return short.map((it) => it.join(" = ")).join(", ");
 }

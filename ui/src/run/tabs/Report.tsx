@@ -1,8 +1,9 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { ExternalLink, FileText } from "lucide-react";
+import { ExternalLink, FileText, FolderOpen } from "lucide-react";
 import { artifactsQuery, textQuery } from "../../api/queries";
 import type { Artifact } from "../../api/schema";
 import { shell } from "../../host";
+import { revealReport } from "../../native";
 import { Empty } from "../../parts/Empty";
 import { Loaded } from "../../parts/Loaded";
 import { ProblemNote } from "../../parts/ProblemNote";
@@ -32,17 +33,23 @@ export function Report() {
 function Written({ html, markdown }: { html: Artifact; markdown?: Artifact }) {
   const { id, summary } = useRun();
   const open = useMutation({ mutationFn: async () => shell?.openReport(id) });
+  const reveal = useMutation({ mutationFn: revealReport });
   return (
     <>
       <div className="toolbar">
         <SaveButton artifact={html} />
         {markdown && <SaveButton artifact={markdown} label="Save Markdown as…" />}
         {shell && summary.result.report && (
-          <button type="button" onClick={() => open.mutate()}>
-            <ExternalLink /> Open in browser
-          </button>
+          <>
+            <button type="button" onClick={() => open.mutate()}>
+              <ExternalLink /> Open in browser
+            </button>
+            <button type="button" onClick={() => reveal.mutate(id)}>
+              <FolderOpen /> Show in folder
+            </button>
+          </>
         )}
-        <ProblemNote error={open.error} />
+        <ProblemNote error={open.error ?? reveal.error} />
       </div>
       <Loaded query={useQuery(textQuery(id, html))}>
         {(page) => <iframe className="report" title="Report" sandbox="" srcDoc={page} />}

@@ -4,11 +4,13 @@ import {
   Flag,
   type LucideIcon,
   MessageSquare,
+  Package,
   Pause,
   Play,
   Scale,
   ScrollText,
   Signpost,
+  Table2,
   TriangleAlert,
   Wrench,
 } from "lucide-react";
@@ -43,6 +45,10 @@ const KINDS: Record<EventView["type"], [LucideIcon, ...Group[]]> = {
   resumed: [Play, "People"],
   repaired: [Wrench, "Problems"],
   judged: [Scale, "Decisions"],
+  prepared: [Package],
+  gathered: [Table2, "Jobs"],
+  packaged: [Package],
+  published: [Package],
   ended: [Flag],
 };
 
@@ -71,7 +77,7 @@ export function Timeline() {
       <PagedList
         label="Events"
         total={summary.seq}
-        page={(after) => eventsQuery(id, after)}
+        page={(after, limit) => eventsQuery(id, after, limit)}
         keep={search || group !== "All" ? keep : undefined}
         row={(event) => <Row event={event} />}
       />

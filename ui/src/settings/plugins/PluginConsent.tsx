@@ -9,6 +9,7 @@ import { Facts } from "../../parts/Facts";
 import { Loaded } from "../../parts/Loaded";
 import { Names } from "../../parts/Names";
 import { Note } from "../../parts/Note";
+import { needs } from "../../parts/ToolFacts";
 import { VERBS } from "./changes";
 import { Changes } from "./PluginDetails";
 
@@ -48,16 +49,28 @@ export function PluginConsent({ plugin, action, ...on }: Props) {
 function Trust({ plugin }: { plugin: PluginDetail }) {
   return (
     <>
-      <p>
-        Its code and its dependencies will run <strong>with your authority</strong>: they can read
-        and change your files and use the network. Enable it only if you trust its source.
-      </p>
+      {plugin.tool ? (
+        <p>
+          A study generated it, and nobody has checked that its code is safe. It{" "}
+          <strong>runs confined</strong> to its job’s folder and to what the study permits. Where
+          this system cannot confine code,{" "}
+          {plugin.tool.has_study_code
+            ? "it runs only in a study that allows unconfined code."
+            : "it still runs, since its code is the app’s own."}
+        </p>
+      ) : (
+        <p>
+          Its code and its dependencies will run <strong>with your authority</strong>: they can read
+          and change your files and use the network. Enable it only if you trust its source.
+        </p>
+      )}
       <Evaluators of={plugin} />
       <Facts
         of={[
           ["Plugin", `${plugin.id} ${plugin.version}`],
           ["Capabilities", <Names key="capabilities" of={plugin.capabilities} />],
           ["Dependencies", <Names key="dependencies" of={plugin.dependencies} />],
+          ["Permissions", plugin.tool && needs(plugin.tool.permissions)],
           ["SHA-256", plugin.package_sha256 && <code key="digest">{plugin.package_sha256}</code>],
         ]}
       />

@@ -1,5 +1,6 @@
 import "./plugins.css";
 import { useQuery } from "@tanstack/react-query";
+import { useSearch } from "@tanstack/react-router";
 import { CircleCheck, SearchX } from "lucide-react";
 import { useState } from "react";
 import { pluginsQuery } from "../../api/queries";
@@ -27,7 +28,8 @@ export function PluginsPage() {
   const plugins = useQuery(pluginsQuery);
   const [category, setCategory] = useState<Category>();
   const [search, setSearch] = useState("");
-  const [opened, setOpened] = useState<string>();
+  const { open } = useSearch({ from: "/settings/plugins" });
+  const [opened, setOpened] = useState(open);
   const zip = useZipInstall(({ id }) => {
     setCategory(undefined);
     setSearch("");

@@ -11,6 +11,7 @@ import { Loaded } from "../../parts/Loaded";
 import { ProblemNote } from "../../parts/ProblemNote";
 import { Working } from "../../parts/Working";
 import { Backups } from "./Backups";
+import { CheckZip } from "./CheckZip";
 import { MoveDialog } from "./MoveDialog";
 import { Sizes } from "./Sizes";
 
@@ -29,6 +30,7 @@ export function StoragePage() {
             <Sizes bytes={storage.bytes} />
           </section>
           <Backups />
+          <CheckZip />
           <p className="apart">These hold no research</p>
           <Cache storage={storage} />
           <section className="card" aria-label="Configuration">

@@ -1,0 +1,39 @@
+import { Facts } from "../../parts/Facts";
+
+const LONGEST_VALUE = 400;
+const MOST_VALUES = 200;
+
+interface Props {
+  title?: string;
+  of: object;
+  print?: (value: unknown) => string;
+}
+
+/** An object's values by name, each in a line or two. The raw JSON has all of them. */
+export function Values({ title, of, print = brief }: Props) {
+  const entries = Object.entries(of).slice(0, MOST_VALUES);
+  if (entries.length === 0) return null;
+  return (
+    <div className="values">
+      {title && <h3>{title}</h3>}
+      <Facts of={entries.map(([name, value]) => [name, print(value)])} />
+    </div>
+  );
+}
+
+function brief(value: unknown): string {
+  const isMap = value instanceof Object && !Array.isArray(value);
+  const text = isMap
+    ? Object.entries(value)
+        .map(([name, it]) => `${name}: ${plain(it)}`)
+        .join("\n")
+    : plain(value);
+  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text || "–";
+}
+
+function plain(value: unknown): string {
+  if (typeof value === "string") return value;
+  if (!Array.isArray(value)) return JSON.stringify(value);
+  const isShort = value.length <= 20 && !value.some((it) => it instanceof Object);
+  return isShort ? value.join(", ") : `a list of ${value.length}`;
+}

@@ -1,0 +1,59 @@
+// Verifying an export or a backup that came from elsewhere.
+
+import { useMutation } from "@tanstack/react-query";
+import { ShieldCheck } from "lucide-react";
+import { answer, api, attach } from "../../api/client";
+import { count } from "../../format";
+import { shell } from "../../host";
+import { Facts } from "../../parts/Facts";
+import { Names } from "../../parts/Names";
+import { ProblemNote } from "../../parts/ProblemNote";
+import { StateMark } from "../../parts/StateMark";
+import { Working } from "../../parts/Working";
+import { ZipButton } from "../../parts/ZipButton";
+
+export function CheckZip() {
+  const { mutate, data, error, isPending } = useMutation({
+    async mutationFn(file: File | undefined) {
+      const body = file
+        ? { attachment: (await attach(file)).id }
+        : { path: await shell?.chooseBackup() };
+      return file || body.path ? answer(api.POST("/api/v1/storage/verify", { body })) : null;
+    },
+  });
+  return (
+    <section className="card" aria-label="Verify a ZIP">
+      <div className="setting">
+        <div>
+          <h2>Verify an export or a backup</h2>
+          <p className="soft">Yours or someone else’s. Nothing in it is restored or run.</p>
+        </div>
+        <ZipButton
+          label="Verify a file…"
+          disabled={isPending}
+          onNative={() => mutate(undefined)}
+          onFile={mutate}
+        />
+      </div>
+      {isPending && <Working subject="storage">Checking…</Working>}
+      <ProblemNote error={error} />
+      {data && (
+        <div className="stack" role="status">
+          <StateMark
+            look={{ icon: ShieldCheck, tone: "good", word: `The ${data.kind} is whole` }}
+          />
+          <Facts
+            of={[
+              ["Checked", `${count(data.files, "file")} and ${count(data.runs.length, "run")}`],
+              [
+                "Damaged already",
+                data.damaged_runs.length > 0 && <Names key="damaged" of={data.damaged_runs} />,
+              ],
+              ["Log digest", data.log_digest && <code key="digest">{data.log_digest}</code>],
+            ]}
+          />
+        </div>
+      )}
+    </section>
+  );
+}
