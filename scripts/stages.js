@@ -71,6 +71,10 @@ export const STAGES = {
     needPrograms();
     pytest("tests/plugins", ["-m", "not slow", ...args]);
   },
+  mcp(args) {
+    needPrograms();
+    pytest("tests/mcp", args);
+  },
   async schema() {
     needPrograms();
     if (readFileSync(SCHEMA_FILE, "utf8") !== (await schemaText())) {
@@ -101,6 +105,12 @@ export const SLOW_STAGES = {
   models(/** @type {string[]} */ args) {
     needPrograms();
     pytest("tests/models", args);
+  },
+  slurm(/** @type {string[]} */ args) {
+    if (process.platform !== "linux" || !isRoot()) return "its cluster needs Linux and root";
+    ensureSystem("slurm");
+    needPrograms();
+    pytest("tests/slurm", args, ["tests/slurm/with-slurm"]);
   },
   installer(/** @type {string[]} */ args) {
     if (!onPath("dpkg") || !isRoot()) return "it installs the .deb, which needs Debian and root";
