@@ -37,9 +37,14 @@ export function mypy() {
   });
 }
 
-/** @type {(folder: string, args: string[], wrapper?: string[]) => void} */
+/**
+ * A `wrapper` may take the network away, so the tools are fetched before it starts.
+ * @type {(folder: string, args: string[], wrapper?: string[]) => void}
+ */
 export function pytest(folder, args, wrapper = []) {
-  run([...wrapper, ...tool(PYTEST), folder, ...args], {
+  const offline = wrapper.length > 0 ? ["--offline"] : [];
+  if (wrapper.length > 0) run([...tool(PYTEST), "--version"]);
+  run([...wrapper, ...tool([...offline, ...PYTEST]), folder, ...args], {
     SCIENTIFIC_AGENT: built("scientific-agent", "debug"),
     SCIENTIFIC_AGENT_UV: ensureUv(),
     PYTHONDONTWRITEBYTECODE: "1",

@@ -5,6 +5,8 @@ mod codex;
 mod limits;
 mod mishaps;
 mod scripted;
+#[cfg(unix)]
+mod tools;
 
 use std::fs;
 use std::process::Command;

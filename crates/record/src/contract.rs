@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    AccessRole, Budget, Compute, Digest, Proposal, ReasonerSpec, RunId, Study, TableStudy,
-    ToolTask, Visibility, format_metric, kinds, names,
+    AccessRole, Budget, Compute, Digest, LeftOutRows, Proposal, ReasonerSpec, RunId, Study,
+    TableStudy, ToolTask, Visibility, format_metric, kinds, names,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -47,6 +47,9 @@ pub struct Input {
     pub sha256: Digest,
     pub size: u64,
     pub visibility: Visibility,
+    /// Of a table that is not the studied one: lines that were not taken for data.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out_rows: Vec<LeftOutRows>,
 }
 
 /// Leave to call one capability, from one provider.

@@ -5,8 +5,8 @@ use utoipa::ToSchema;
 
 use crate::narration::amounts;
 use crate::{
-    Compute, Contract, Holdout, Limits, ReasonerKind, ReasonerSpec, TableStudy, ToolTask,
-    Visibility, count,
+    Compute, Contract, Holdout, LeftOutRows, Limits, ReasonerKind, ReasonerSpec, TableStudy,
+    ToolTask, Visibility, count,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -22,7 +22,7 @@ impl Contract {
         let terms = [
             ("Data", self.data_terms()),
             ("Columns", table.map(columns).unwrap_or_default()),
-            ("Left out", table.map(left_out).unwrap_or_default()),
+            ("Left out", self.left_out_terms()),
             ("Sealed", table.map(sealing).unwrap_or_default()),
             ("Success", self.success_terms()),
             ("Tool", self.tool_terms()),
@@ -47,6 +47,17 @@ impl Contract {
         });
         let notes = self.table.iter().flat_map(|table| table.notes.clone());
         files.chain(notes).collect()
+    }
+
+    fn left_out_terms(&self) -> Vec<String> {
+        let columns = self.table.iter().flat_map(|it| &it.left_out_columns);
+        let columns = columns.map(|it| format!("Column {}: {}", it.column, it.reason));
+        let rows = self.table.iter().flat_map(|it| &it.left_out_rows);
+        let elsewhere = self.inputs.iter().flat_map(|input| {
+            let rows = input.left_out_rows.iter();
+            rows.map(|it| format!("In {}, {}", input.file_name, left_out(it)))
+        });
+        columns.chain(rows.map(left_out)).chain(elsewhere).collect()
     }
 
     fn success_terms(&self) -> Vec<String> {
@@ -221,17 +232,16 @@ fn columns(table: &TableStudy) -> Vec<String> {
         .collect()
 }
 
-fn left_out(table: &TableStudy) -> Vec<String> {
-    let columns = table.left_out_columns.iter();
-    let columns = columns.map(|it| format!("Column {}: {}", it.column, it.reason));
-    let rows = table.left_out_rows.iter().map(|it| {
-        let lines: Vec<String> = it.lines.iter().map(usize::to_string).collect();
-        let word = if it.count == 1 { "line" } else { "lines" };
-        let more = if it.count > lines.len() { ", …" } else { "" };
-        let (rows, lines) = (count(it.count, "row"), lines.join(", "));
-        format!("{rows}: {} ({word} {lines}{more})", it.reason)
-    });
-    columns.chain(rows).collect()
+fn left_out(rows: &LeftOutRows) -> String {
+    let lines: Vec<String> = rows.lines.iter().map(usize::to_string).collect();
+    let word = if rows.count == 1 { "line" } else { "lines" };
+    let more = if rows.count > lines.len() {
+        ", …"
+    } else {
+        ""
+    };
+    let (how_many, lines) = (count(rows.count, "row"), lines.join(", "));
+    format!("{how_many}: {} ({word} {lines}{more})", rows.reason)
 }
 
 fn sealing(table: &TableStudy) -> Vec<String> {

@@ -31,7 +31,7 @@ impl Runtime {
             let mut comments = text.lines().map_while(|line| line.strip_prefix("# "));
             let mut next = || comments.next().unwrap_or_default().to_owned();
             Ok(Example {
-                goal: parse_study(&id, &bytes)?.goal,
+                goal: parse_study(&id, &bytes[..])?.goal,
                 title: next(),
                 description: next(),
                 credit: next(),
@@ -49,7 +49,7 @@ impl Runtime {
             let message = format!("There is no example `{id}`.");
             return Err(Problem::new(Code::NotFound, message, hint));
         }
-        let mut study = parse_study(id, &file(&format!("{id}.yaml"))?)?;
+        let mut study = parse_study(id, &file(&format!("{id}.yaml"))?[..])?;
         for input in study.inputs.values_mut() {
             if let Some(path) = input.path.take() {
                 let name = path.to_string_lossy();

@@ -1,7 +1,7 @@
 //! Reading a study file.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use sa_record::{Code, Problem, Study};
@@ -11,19 +11,8 @@ const MAX_STUDY_BYTES: u64 = 16 << 20;
 /// Paths in the study come back relative to the working directory, not to the file.
 pub fn read_study(path: &Path) -> Result<Study, Problem> {
     let name = path.display().to_string();
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_STUDY_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| {
-            let message = format!("Cannot read the study file {name}: {error}.");
-            Problem::new(Code::InvalidInput, message, "Check the path.")
-        })?;
-    if bytes.len() as u64 > MAX_STUDY_BYTES {
-        let message = format!("{name} is over {} MiB.", MAX_STUDY_BYTES >> 20);
-        let hint = "Attach data as files under `inputs`, and use `sweep` for grids.";
-        return Err(Problem::new(Code::TooLarge, message, hint));
-    }
-    let mut study = parse_study(&name, &bytes)?;
+    let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
+    let mut study = parse_study(&name, file)?;
     let folder = path.parent().unwrap_or(path);
     for input in study.inputs.values_mut() {
         input.path = input.path.take().map(|path| folder.join(path));
@@ -40,9 +29,22 @@ pub fn read_study(path: &Path) -> Result<Study, Problem> {
     Ok(study)
 }
 
-pub(crate) fn parse_study(name: &str, bytes: &[u8]) -> Result<Study, Problem> {
-    let study: Option<Study> = sa_plugins::parse_yaml(name, bytes, Code::InvalidStudy)?;
+/// Leaves its paths as they are written.
+pub fn parse_study(name: &str, content: impl Read) -> Result<Study, Problem> {
+    let mut bytes = Vec::new();
+    let read = content.take(MAX_STUDY_BYTES + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| unreadable(name, &error))? as u64 > MAX_STUDY_BYTES {
+        let message = format!("{name} is over {} MiB.", MAX_STUDY_BYTES >> 20);
+        let hint = "Attach data as files under `inputs`, and use `sweep` for grids.";
+        return Err(Problem::new(Code::TooLarge, message, hint));
+    }
+    let study: Option<Study> = sa_plugins::parse_yaml(name, &bytes, Code::InvalidStudy)?;
     Ok(study.unwrap_or_default())
+}
+
+fn unreadable(name: &str, error: &io::Error) -> Problem {
+    let message = format!("Cannot read the study file {name}: {error}.");
+    Problem::new(Code::InvalidInput, message, "Check the path.")
 }
 
 /// An entry of `plugins` that names a folder, beside the file or from the working directory.

@@ -22,7 +22,7 @@ pub struct Sheet {
     pub(crate) fields: Vec<Field>,
     /// Each row's line in the file.
     pub(crate) lines: Vec<usize>,
-    pub(crate) left_out: Vec<LeftOutRows>,
+    pub left_out: Vec<LeftOutRows>,
     pub(crate) notes: Vec<String>,
 }
 

@@ -10,6 +10,7 @@ import numpy as np
 from scientific_agent import Artifact, Call, PluginError, Result, ScientificPlugin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import r2_score, recall_score
+from threadpoolctl import threadpool_limits
 
 from . import inference
 from .inference import Json, Matrix
@@ -25,18 +26,21 @@ class Tabular(ScientificPlugin):
         warnings.simplefilter("ignore", ConvergenceWarning)
         rows, model = prepare(call)
         metric = "balanced accuracy" if rows.classify else "R²"
-        found, cut_short = compare(call, rows)
+        # On a busy machine, threads that wait for one another make small fits many times slower.
+        with threadpool_limits(1):
+            found, cut_short = compare(call, rows)
         kind = choose(found)
         call.progress(0.9, f"Fitting the {KINDS[kind][0]} to every row")
-        with open("model.json", "w", encoding="utf-8") as file:
-            json.dump(model | fit(kind, rows), file)
+        with threadpool_limits(1 if len(rows.y) <= COMPARED_ROWS else None):
+            model |= fit(kind, rows)
+        (call.workspace / "model.json").write_text(json.dumps(model), "utf-8")
         shutil.copy(inference.__file__, "inference.py")
         listed = ", ".join(f"{KINDS[it][0]} {found[it]:.6g}" for it in found)
         return Result(
             outputs={
                 "model": kind,
-                "description": f"A {KINDS[kind][0]}, chosen by its cross-validated "
-                f"{metric} on the working rows: {listed}.",
+                "description": f"A {KINDS[kind][0]}: the simplest model that is about as "
+                f"good as the best. Cross-validated {metric} on the working rows: {listed}.",
                 "cross_validation": found,
                 "requirements": [f"numpy=={np.__version__}"],
                 "cut_short": cut_short,

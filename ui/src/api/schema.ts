@@ -867,6 +867,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/studies/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Reads a study file, sent as the whole body. Its paths are left as written, and none is opened. */
+        post: operations["read_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tasks": {
         parameters: {
             query?: never;
@@ -1441,6 +1458,8 @@ export interface components {
         /** @description An attached file. */
         Input: {
             file_name: string;
+            /** @description Of a table that is not the studied one: lines that were not taken for data. */
+            left_out_rows?: components["schemas"]["LeftOutRows"][];
             name: string;
             sha256: components["schemas"]["Digest"];
             /** Format: int64 */
@@ -4191,6 +4210,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ZipVerification"];
+                };
+            };
+            /** @description What is wrong, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_study: {
+        parameters: {
+            query: {
+                /** @description The file's name. Its ending says how to read it. */
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
                 };
             };
             /** @description What is wrong, and what to do. */

@@ -45,6 +45,7 @@ pub(super) fn routes() -> OpenApiRouter<Runtime> {
     OpenApiRouter::new()
         .routes(routes!(attach))
         .routes(routes!(attach_folder).layer(DefaultBodyLimit::max(MAX_FOLDER_BYTES)))
+        .routes(routes!(read_study))
         .routes(routes!(preview))
         .routes(routes!(propose))
         .routes(routes!(start))
@@ -78,6 +79,14 @@ async fn attach_folder(
     Folder(files): Folder,
 ) -> Reply<Attached> {
     reply(move || runtime.attach_folder(&name, files).map(Attached::from)).await
+}
+
+/// Reads a study file, sent as the whole body. Its paths are left as written, and none is opened.
+#[utoipa::path(post, path = "/studies/read", params(FileName),
+    request_body(content = String, content_type = "application/octet-stream"),
+    responses((status = OK, body = Study)))]
+async fn read_study(Query(FileName { name }): Query<FileName>, upload: Upload) -> Reply<Study> {
+    reply(move || sa_runtime::parse_study(&name, upload.content)).await
 }
 
 /// The contract that a study would get, or the `problem` that would refuse it. Starts nothing.

@@ -126,8 +126,9 @@ impl Intake {
             self.add_file(name.clone(), kinds::SOLVER_BUNDLE, loaded);
             self.solvers.push((name, solver));
         } else if source.holds_a_table(study) {
-            let (loaded, sheet) = source.read_table(study)?;
+            let (mut loaded, sheet) = source.read_table(study)?;
             let table = sheet.to_table(study)?;
+            loaded.input.left_out_rows = sheet.left_out;
             let original = self.add_file(source.file_name, kinds::FILE, loaded);
             self.add_table(&name, &table, visibility, original);
         } else {

@@ -152,6 +152,7 @@ impl Source {
             sha256,
             size,
             visibility: self.visibility,
+            left_out_rows: Vec::new(),
         };
         Loaded {
             path: self.path.clone(),

@@ -63,6 +63,22 @@ impl Lab {
         problem
     }
 
+    /// Why a study is refused, whatever has run before.
+    pub fn problem(&self, yaml: &str) -> Problem {
+        self.runtime
+            .preview(&self.study(yaml))
+            .unwrap()
+            .problem
+            .unwrap()
+    }
+
+    pub fn generated(&self) -> Vec<sa_runtime::PluginSummary> {
+        let plugins = self.runtime.plugins().unwrap().into_iter();
+        plugins
+            .filter(|it| it.id.starts_with("generated."))
+            .collect()
+    }
+
     pub fn folder(&self, run: &RunSummary) -> PathBuf {
         self.runtime.directories().data.join("runs").join(id(run))
     }
@@ -169,4 +185,20 @@ pub fn provider(
         info,
         capability: Arc::new(Work(work)),
     }
+}
+
+#[track_caller]
+pub fn published(run: &RunSummary) -> String {
+    match &run.result.publication {
+        Some(Publication::Published { plugin, .. }) => plugin.clone(),
+        _ => panic!("{run:#?}"),
+    }
+}
+
+#[track_caller]
+pub fn says(problem: &Problem, words: &str) {
+    assert!(
+        format!("{} {}", problem.message, problem.hint).contains(words),
+        "{problem:?}"
+    );
 }

@@ -228,8 +228,14 @@ pub fn record(run: &mut RunState, event: Event) {
 pub fn record_jobs(run: &mut RunState, capability: &str, results: Vec<Result<Metrics, Problem>>) {
     let calls = vec![Call::to(capability); results.len()];
     let reason = format!("Try {capability}.");
-    record(run, Event::Decided { reason, calls });
- swept: Vec::new(),
+    record(
+        run,
+        Event::Decided {
+            swept: Vec::new(),
+            reason,
+            calls,
+        },
+    );
     for (call, result) in results.into_iter().enumerate() {
         let job = run.next_job();
         let started = Event::JobStarted {

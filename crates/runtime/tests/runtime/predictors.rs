@@ -1,0 +1,210 @@
+//! Predictors: scored as frozen, published when asked for, and leased by their cards.
+
+use std::fs;
+
+use sa_record::*;
+use serde_json::json;
+
+use crate::lab::{Lab, id, line, published, says, table, unzip};
+
+pub const REUSABLE: &str = "
+goal: Make a reusable formula for y
+inputs: {t: t.csv}
+permissions: {publish_plugins: true}
+";
+
+/// `y = 2x + 1`, after `prelude`, in which `rows` are its input.
+fn source(prelude: &str) -> String {
+    format!(
+        "import csv, json, sys, helper
+flags = dict(zip(sys.argv[1::2], sys.argv[2::2]))
+rows = list(csv.DictReader(open(flags['--input'])))
+{prelude}
+slope = json.load(open(flags['--model']))
+open(flags['--output'], 'w').write('prediction\\n' + ''.join(f'{{helper.line(slope, float(r[\"x\"]))}}\\n' for r in rows))
+"
+    )
+}
+
+/// A plan that hands in its own model and source, as a language model would.
+fn own_predictor(prelude: &str) -> String {
+    let files = json!({
+        "apply.py": source(prelude), "slope.json": "2", "notes.md": "By eye.",
+        "helper.py": "def line(slope, x):\n    return slope * x + 1\n",
+    });
+    let outputs = ["apply.py", "slope.json", "helper.py", "notes.md"];
+    let parts = json!({"model": "slope.json", "source": "apply.py", "solver_helper": "helper.py", "report": "notes.md"});
+    let steps = json!([
+        {"capability": "execution.local.run", "inputs": {"files": files, "command": ["python", "-V"], "outputs": outputs}},
+        {"capability": "runtime.predictor.freeze", "artifacts": parts, "inputs": {"tags": ["lift-off speed"]}},
+    ]);
+    format!("{REUSABLE}target: y\nreasoner: {{provider: plan, steps: {steps}}}")
+}
+
+#[test]
+fn a_formula_is_published_and_a_later_study_applies_it() {
+    let lab = Lab::new();
+    lab.write("t.csv", line(80));
+    let run = lab.run(REUSABLE);
+    let plugin = published(&run);
+    assert!(run.result.formula.is_some() && run.metrics["r2"] > 0.99);
+    let listed = serde_json::to_value(lab.generated()).unwrap();
+    assert_eq!(
+        (&listed[0]["state"], &listed[0]["origin"]),
+        (&json!("Enabled"), &json!("generated"))
+    );
+
+    lab.write(
+        "new.csv",
+        "name;X\n=cmd();1,5\nblank;\nfar;99\nMeasured on Monday\n",
+    );
+    let used = lab.run("goal: Predict y for these\ninputs: {new: new.csv}");
+    let expected = Application {
+        plugin,
+        rows: 3,
+        outside_domain: 2,
+    };
+    assert_eq!(used.result.applied, Some(expected));
+    assert!(lab.text(&used, "report.md").contains("(line 5)"));
+    let csv = fs::read_to_string(used.result.predictions.unwrap()).unwrap();
+    let rows: Vec<Vec<&str>> = csv.lines().map(|it| it.split(',').collect()).collect();
+    assert_eq!(
+        rows[0],
+        [
+            "\"name\"",
+            "X",
+            "y_predicted",
+            "\"in_domain\"",
+            "\"why_outside\""
+        ]
+    );
+    assert_eq!((rows[1][0], rows[1][3]), ("\"'=cmd()\"", "\"true\""));
+    assert!((rows[1][2].parse::<f64>().unwrap() - 4.0).abs() < 0.1);
+    assert!(rows[3][4].starts_with("\"x is above 9."), "{csv}");
+    assert_eq!(rows[2][2..], ["", "\"false\"", "\"x is missing\""]);
+
+    // With the answers in it, a table is there to be studied.
+    assert!(lab.run("goal: Predict y from x\ninputs: {t: t.csv}").scored);
+}
+
+#[test]
+fn nothing_is_published_unasked_unpermitted_or_unaccepted() {
+    let lab = Lab::new();
+    lab.write("t.csv", line(80));
+    let unasked = lab.run(&REUSABLE.replace("reusable ", ""));
+    assert_eq!(
+        (unasked.state, unasked.result.publication),
+        (State::Succeeded, None)
+    );
+    let unpermitted = lab.run(&REUSABLE.replace("true", "false"));
+    let Some(Publication::Blocked { problem }) = &unpermitted.result.publication else {
+        panic!("{unpermitted:?}");
+    };
+    says(problem, "does not permit `publish_plugins`");
+    lab.write("t.csv", table(80, 2, 1.0, |_| 0.0));
+    let unaccepted = lab.run(REUSABLE);
+    assert_eq!(
+        (unaccepted.reason, unaccepted.result.publication),
+        (Some(Reason::NotAccepted), None)
+    );
+    assert!(lab.generated().is_empty());
+}
+
+#[test]
+fn two_that_fit_are_never_chosen_between_and_a_misfit_says_why() {
+    let lab = Lab::new();
+    lab.write("t.csv", line(80).replacen("x,y", "x (m),y (s)", 1));
+    let ids = [published(&lab.run(REUSABLE)), published(&lab.run(REUSABLE))];
+    let apply = "goal: Predict y\ninputs: {new: new.csv}\n";
+    lab.write("new.csv", "x (m)\n1\n2\n");
+    let problem = lab.problem(apply);
+    ids.iter().for_each(|id| says(&problem, id));
+    assert_eq!(problem.fixes.len(), 2);
+    let chosen = lab.run(&format!("{apply}tool: {}", ids[1]));
+    assert_eq!(chosen.result.applied.unwrap().plugin, ids[1]);
+
+    lab.runtime.disable_plugin(&ids[1]).unwrap();
+    assert_eq!(lab.run(apply).result.applied.unwrap().plugin, ids[0]);
+    for (csv, flaw) in [
+        ("x (km)\n1\n2\n", "in km, not in m"),
+        ("z\n1\n2\n", "no column `x (m)`"),
+    ] {
+        lab.write("new.csv", csv);
+        says(&lab.problem(apply), flaw);
+    }
+}
+
+#[test]
+fn own_code_is_scored_on_features_alone_and_stays_confined_once_published() {
+    let lab = Lab::new();
+    let original = lab.write("t.csv", line(80));
+    let prelude = format!(
+        "assert list(rows[0]) == ['x']
+try: open({original:?})
+except PermissionError: pass
+else: sys.exit('not confined')"
+    );
+    let run = lab.run(&own_predictor(&prelude));
+    let plugin = published(&run);
+    let card = lab
+        .runtime
+        .plugin(&plugin)
+        .unwrap()
+        .contents
+        .tool
+        .unwrap()
+        .card
+        .unwrap();
+    assert_eq!(card.metrics, run.metrics);
+
+    lab.write("new.csv", "x\n2\n3\n");
+    let used = lab.run("goal: What is the lift-off speed?\ninputs: {new: new.csv}");
+    assert_eq!(
+        lab.text(&used, "predictions.csv").lines().nth(2),
+        Some("3,7.0,\"true\",\"\"")
+    );
+
+    let export = unzip(&lab.runtime.export(&id(&run)).unwrap());
+    let tool = export.iter().filter_map(|it| it.0.strip_prefix("tool/"));
+    let zip = format!("{plugin}-1.0.0.zip");
+    let expected = [
+        "README.md",
+        "example/expected.csv",
+        "example/input.csv",
+        "example/run.py",
+        &zip,
+        "model/slope.json",
+    ];
+    assert_eq!(tool.collect::<Vec<_>>(), expected);
+    let package = export.iter().find(|it| it.0.ends_with(".zip")).unwrap();
+    let files = unzip(&lab.write("package.zip", &package.1));
+    assert!(files.iter().any(|it| it.0 == "predictor/notes.md"));
+    let sealed = lab.sealed_rows(&run);
+    for cell in sealed.split([',', '\n']).filter(|it| it.len() > 10) {
+        let holds = |(_, bytes): &(String, Vec<u8>)| String::from_utf8_lossy(bytes).contains(cell);
+        assert!(!files.iter().chain(&export).any(holds), "{cell}");
+    }
+}
+
+#[test]
+fn a_failure_on_working_rows_is_shown_and_one_on_sealed_rows_is_not() {
+    let lab = Lab::new();
+    lab.write("t.csv", line(80));
+    let early = lab.run(&own_predictor("sys.exit('a slip')"));
+    says(&early.problem.unwrap(), "a slip");
+    assert_eq!(early.budget.evaluations.used, 0);
+
+    let late = lab.run(&own_predictor("if len(rows) > 10: sys.exit(str(rows))"));
+    assert_eq!(late.reason, Some(Reason::NotAccepted));
+    says(late.problem.as_ref().unwrap(), "failed on the sealed rows");
+    let sealed = lab.sealed_rows(&late);
+    let x = sealed.lines().last().unwrap().split(',').next().unwrap();
+    let log = fs::read_to_string(lab.folder(&late).join("events/events.jsonl")).unwrap();
+    assert!(!log.contains(x) && !lab.text(&late, "report.md").contains(x));
+    assert!(
+        fs::read_to_string(lab.folder(&late).join("logs/private/j3.log"))
+            .unwrap()
+            .contains(x)
+    );
+    assert_eq!(lab.runtime.job_log(&id(&late), JobId(3)).unwrap(), "");
+}
