@@ -7,10 +7,14 @@ const METRIC_TITLES = new Map([
   ["chi2_per_row", "χ² per row"],
   ["balanced_accuracy", "Balanced accuracy"],
   ["accuracy", "Accuracy"],
+  ["sealed_rows", "Sealed rows"],
 ]);
 
 export function metricTitle(name: string): string {
-  return METRIC_TITLES.get(name) ?? name;
+  const [, baseline, base = "", end] = /^(baseline_)?(.*?)(?:_(low|high))?$/.exec(name) ?? [];
+  const title = METRIC_TITLES.get(base);
+  if (!title) return name;
+  return baseline ? `${title}, baseline` : end ? `${title}, 95% ${end}` : title;
 }
 
 /** Four digits, as in the report, and more where rounding would hide a gap to 1 or to a bound. */

@@ -49,3 +49,33 @@ test("a copy keeps a plan", async ({ page, server }) => {
     [true, 2],
   ]);
 });
+
+test.describe("with a mistake first", () => {
+  test.use({ provoked: /status of 4/ });
+
+  test("a study file is opened, and given its files", async ({ page, scratch }) => {
+    const study = `goal: Calibrate the stars
+inputs: {stars: data/stars.csv, later: {path: later.csv, visibility: evaluator_private}}
+target: M
+acceptance: [{metric: r2, at_least: 0.9}]
+`;
+    await page.goto("/");
+    await choose(
+      page,
+      "Open a study file",
+      scratch.write("a.yaml", study.replace("target", "traget")),
+    );
+    await expect(page.getByRole("alert")).toContainText(/traget.*target/);
+    await choose(page, "Open a study file", scratch.write("a.yaml", study));
+    const contract = region(page, "Contract");
+    await expect(contract).toContainText("Attach later.csv and stars.csv");
+    await expectAccessible(page);
+    const later = scratch.write("later.csv", cepheids({ rows: 25, seed: 99991 }));
+    await page
+      .getByLabel("Add another file")
+      .setInputFiles([scratch.write("stars.csv", cepheids()), later]);
+    await expect(contract).toContainText(/The 25 rows of later.*r2 ≥ 0\.9/);
+    await button(page, "Start study").click();
+    await expectStanding(page, "Accepted");
+  });
+});

@@ -114,3 +114,38 @@ test.describe("behind a token", () => {
     expect(addresses.filter((it) => it.includes(token))).toEqual([]);
   });
 });
+
+test("a job's plot runs nothing, and a failure folds its log away", async ({ page, server }) => {
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"
+    onload="console.error('ran')"><script>console.error('ran')</script></svg>`;
+  const step = (inputs) => ({ capability: "execution.local.run", inputs });
+  const steps = plan(
+    step({ files: { "a.svg": svg }, command: ["python", "-c", "pass"], outputs: ["a.svg"] }),
+    step({ command: ["python", "-c", "print('<b>warm</b>'); 1/0"] }),
+  );
+  await openNewRun(page, server, { ...steps, permissions: { unconfined_code: true } });
+  await expectStanding(page, "Failed");
+  const standing = region(page, "Standing");
+  const trace = standing.getByText("Traceback");
+  await expect(trace).toBeHidden();
+  for (const log of await standing.getByText("The end of its").all()) await log.click();
+  await expect(trace).toBeVisible();
+  await expect(button(standing, "Copy to a new study")).toBeVisible();
+  await expectAccessible(page);
+  await tab(page, "Artifacts").click();
+  await page.getByRole("link", { name: "a.svg" }).click();
+  await expect(page.getByAltText("a.svg")).toHaveJSProperty("naturalWidth", 40);
+});
+
+test.describe("at a wrong address", () => {
+  test.use({ provoked: /status of 404/ });
+
+  test("the page says what is missing", async ({ page }) => {
+    await page.goto("/runs/abcdef");
+    await expect(page.getByText("There is no such run here")).toBeVisible();
+    await page.goto("/compare?runs=123456");
+    await expect(page.getByRole("alert")).toContainText("There is no run 123456");
+    await page.goto("/elsewhere");
+    await expect(page.getByText("There is no such page")).toBeVisible();
+  });
+});

@@ -81,7 +81,7 @@ test("a predictor may take text, and tell classes apart", async ({ page, scratch
   await expect(kind).toBeDisabled();
   await button(page, "Train a predictor instead").click();
   await kind.check();
-  await expect(contract).toContainText(/A predictor of M from logP, kind.*Installs/);
+  await expect(contract).toContainText(/Installsml\.tabular.*A predictor of M from logP, kind/);
   await page.getByLabel("What do you want to find out?").fill("");
   await page.getByLabel("Target", { exact: true }).selectOption("kind");
   await expect(contract).toContainText("A classifier of kind");

@@ -27,8 +27,25 @@ export function troubleOf(error: unknown): Trouble {
   };
 }
 
-/** The hint without its sentences on flags and study files, which a form has no use for. */
+/** A program's last words, which a message or a hint may end with. */
+const LOG = /\s*(The end of its [\w ]+):\n/;
+
+/** The message, without any log. */
+export function plainMessage({ message }: Pick<Trouble, "message">): string {
+  return message.split(LOG)[0] ?? "";
+}
+
+/** The hint without any log, or its sentences on the command line, which a form has no use for. */
 export function plainHint({ hint }: Trouble): string {
-  const sentences = hint.split(/(?<=[.?]) (?=[A-Z`])/);
+  const sentences = plainMessage({ message: hint }).split(/(?<=[.?]) (?=[A-Z`])/);
   return sentences.filter((it) => !/(^|[\s`(])--[a-z]|study file/.test(it)).join(" ");
+}
+
+export function logsOf({ message, hint }: Trouble): [title: string, text: string][] {
+  return [message, hint].flatMap((whole) => {
+    const [, ...parts] = whole.split(LOG);
+    return parts.flatMap((it, place): [string, string][] =>
+      place % 2 ? [] : [[it, parts[place + 1] ?? ""]],
+    );
+  });
 }

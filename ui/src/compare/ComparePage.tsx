@@ -46,9 +46,14 @@ export function ComparePage() {
   );
 }
 
+/** Puts each metric before its interval and its baseline. */
+const byTitle = (a: ComparisonRow, b: ComparisonRow) =>
+  metricTitle(a.label).localeCompare(metricTitle(b.label));
+
 function Table({ of, onlyDifferences }: { of: Comparison; onlyDifferences: boolean }) {
   const { toggle } = useCompared() ?? {};
   const sections = of.sections
+    .map((it) => (it.title === "Metrics" ? { ...it, rows: it.rows.toSorted(byTitle) } : it))
     .map((it) => ({ ...it, rows: it.rows.filter((row) => row.differs || !onlyDifferences) }))
     .filter((it) => it.rows.length > 0);
   return (
@@ -62,7 +67,7 @@ function Table({ of, onlyDifferences }: { of: Comparison; onlyDifferences: boole
       )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div className="comparison" tabIndex={0}>
-        <table style={{ minWidth: 150 + 230 * of.runs.length }}>
+        <table style={{ minWidth: 170 + 170 * of.runs.length }}>
           <thead>
             <tr>
               <th>Run</th>

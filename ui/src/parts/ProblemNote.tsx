@@ -1,6 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { plainHint, troubleOf } from "../api/problem";
+import { logsOf, plainHint, plainMessage, type Trouble, troubleOf } from "../api/problem";
+import { Disclosure } from "./Disclosure";
 import { Prose } from "./Prose";
 
 interface Props {
@@ -20,15 +21,26 @@ export function ProblemNote({ error, tone = "bad", children }: Props) {
       <TriangleAlert />
       <div>
         <p>
-          <Prose text={trouble.message} />
+          <Prose text={plainMessage(trouble)} />
         </p>
         {hint && (
           <p className="soft">
             <Prose text={hint} />
           </p>
         )}
+        <Logs of={trouble} />
         <div className="row wrap">{children}</div>
       </div>
     </div>
   );
+}
+
+export function Logs({ of }: { of: Trouble }) {
+  return logsOf(of).map(([title, text]) => (
+    <div className="log" key={title}>
+      <Disclosure title={title}>
+        <pre>{text}</pre>
+      </Disclosure>
+    </div>
+  ));
 }

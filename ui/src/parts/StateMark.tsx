@@ -39,7 +39,8 @@ export function runLook(run: RunSummary): Look {
     return { icon: CircleDot, tone: "plain", word: "Finished" };
   }
   // It asks nothing of the person, and so does not stand out.
-  if (run.awaits_decision) return { icon: Bot, tone: "plain", word: "Waiting for an agent" };
+  if (run.awaits_decision) return { icon: Bot, tone: "plain", word: "Agent’s turn" };
+  if (run.state === "PAUSED" && run.problem) return { ...LOOKS.PAUSED, tone: "warn" };
   return { ...LOOKS[run.state], word: run.headline };
 }
 

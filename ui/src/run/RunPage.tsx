@@ -1,6 +1,9 @@
 import "./run.css";
 import { Link, Navigate, Outlet, useParams } from "@tanstack/react-router";
+import { SearchX } from "lucide-react";
+import { troubleOf } from "../api/problem";
 import { moment } from "../format";
+import { Empty } from "../parts/Empty";
 import { Loaded } from "../parts/Loaded";
 import { runLook, StateMark } from "../parts/StateMark";
 import { Actions } from "./Actions";
@@ -19,8 +22,16 @@ const TABS = [
 
 export function RunPage() {
   const { runId } = useParams({ from: "/runs/$runId" });
+  const query = useLiveOverview(runId);
+  if (query.error && troubleOf(query.error).code === "not_found") {
+    return (
+      <Empty icon={SearchX} title="There is no such run here">
+        If it was archived, restore it under <Link to="/settings/storage">Settings → Storage</Link>.
+      </Empty>
+    );
+  }
   return (
-    <Loaded query={useLiveOverview(runId)}>
+    <Loaded query={query}>
       {(overview) =>
         overview.summary.run_id === runId ? (
           <RunContext value={overview}>

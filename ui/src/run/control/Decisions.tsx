@@ -1,3 +1,4 @@
+import { plainMessage } from "../../api/problem";
 import { ModelMark } from "../../parts/ModelMark";
 import { Prose } from "../../parts/Prose";
 import { useHasAuthor, useRun } from "../useRun";
@@ -20,7 +21,7 @@ export function Decisions() {
               {[...new Set(calls.map((it) => it.capability))].join(", ")}
             </code>
             {swept.length > 0 && <small> over {swept.join(", ")}</small>}
-            {[...new Set(problems.map((it) => it.message))].map((message) => (
+            {[...new Set(problems.map(plainMessage))].map((message) => (
               <p className="toned" data-tone="bad" key={message}>
                 <Prose text={message} />
               </p>

@@ -1,11 +1,12 @@
 // The verdict, or what is going on, and what comes next.
 
 import { Progress } from "@base-ui/react/progress";
-import { plainHint } from "../../api/problem";
-import type { Overview } from "../../api/schema";
+import { plainHint, plainMessage } from "../../api/problem";
+import type { Job, Overview } from "../../api/schema";
 import { count, sentence } from "../../format";
 import { ModelMark } from "../../parts/ModelMark";
 import { isAboutModel, ModelsLink } from "../../parts/ModelsLink";
+import { Logs } from "../../parts/ProblemNote";
 import { Prose } from "../../parts/Prose";
 import { runLook, StateIcon } from "../../parts/StateMark";
 import { CopyButton } from "../CopyButton";
@@ -18,7 +19,7 @@ export function Standing() {
   const { problem } = summary;
   const words = reasonersWords(run);
   const quote = useHasAuthor() && words;
-  const cause = problem ? [problem.message, plainHint(problem)] : [];
+  const cause = problem ? [plainMessage(problem), plainHint(problem)] : [];
   const [lead, ...rest] = [!quote && words, ...cause, ...account(run)].filter(
     (line): line is string => Boolean(line),
   );
@@ -26,7 +27,7 @@ export function Standing() {
     <section className="verdict" data-tone={look.tone} aria-label="Standing">
       <StateIcon look={look} />
       <div>
-        <h2>{summary.awaits_decision ? look.word : summary.headline}</h2>
+        <h2>{summary.awaits_decision ? "Waiting for an agent" : summary.headline}</h2>
         {quote && (
           <div className="quote">
             <ModelMark />
@@ -43,6 +44,7 @@ export function Standing() {
             <Prose text={line} />
           </p>
         ))}
+        {problem && <Logs of={problem} />}
         {isAboutModel(problem) && (
           <p>
             <ModelsLink />
@@ -69,9 +71,7 @@ function reasonersWords({ summary, decisions }: Overview) {
 
 /** The state in sentences, the most important first. */
 function account({ summary, unfinished, decisions, finding, law, activity }: Overview) {
-  const jobs = unfinished.slice(0, 3).map((job) => `\`${job.capability}\` (${job.id})`);
-  const more = unfinished.length > 3 ? ` and ${unfinished.length - 3} more` : "";
-  const working = jobs.length > 0 && jobs.join(", ") + more;
+  const working = unfinished.length > 0 && listed(unfinished);
   const detail = summary.result.finding === "approximation" && law?.structure;
   const found = finding && sentence(detail ? `${finding} (${detail})` : finding);
   const kept = `${count(summary.jobs.succeeded, "finished job")} will not run again.`;
@@ -93,6 +93,7 @@ function account({ summary, unfinished, decisions, finding, law, activity }: Ove
     case "PAUSED":
       if (remote)
         return [remote, `Resume collects the results, and submits nothing twice.${keeps}`];
+      if (summary.problem) return [`Once that is put right, Resume goes on from here.${keeps}`];
       return [
         "Nothing is running, and the budget’s clock has stopped.",
         `Resume starts any unfinished job again.${keeps}`,
@@ -137,4 +138,13 @@ function account({ summary, unfinished, decisions, finding, law, activity }: Ove
         "No result is shown from a record that fails its checks. Other runs are not affected.",
       ];
   }
+}
+
+function listed(jobs: Job[]): string {
+  const names = [...new Set(jobs.map((it) => it.capability))];
+  const each = names.map((name) => {
+    const alike = jobs.filter((it) => it.capability === name);
+    return `\`${name}\` (${alike.length > 1 ? count(alike.length, "job") : alike[0]?.id})`;
+  });
+  return each.join(", ");
 }

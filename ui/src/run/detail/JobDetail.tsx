@@ -57,7 +57,8 @@ function Log({ job, isPrivate }: { job: Job; isPrivate: boolean }) {
   // Printing makes no event, so nothing else would renew it.
   const isLive = job.state === "running" && summary.state === "RUNNING";
   const log = useQuery({ ...logQuery(id, job.id), refetchInterval: isLive && 1000 });
-  const nothing = isPrivate ? "An evaluator’s log is private." : "It has printed nothing.";
+  const silence = job.state === "running" ? "Nothing yet." : "It printed nothing.";
+  const nothing = isPrivate ? "An evaluator’s log is private." : silence;
   return (
     <div className="values">
       <h3>Log</h3>

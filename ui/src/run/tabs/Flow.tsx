@@ -87,7 +87,7 @@ function Drawn({ lineage }: { lineage: Lineage }) {
           edgesFocusable={false}
           elementsSelectable={false}
         >
-          <Controls showInteractive={false} />
+          <Controls showInteractive={false} fitViewOptions={{ maxZoom: 1 }} />
         </ReactFlow>
       </div>
     </Split>
