@@ -158,13 +158,13 @@ impl DiskFile for File {
 /// a virus scanner or a sync client is looking at. Those soon let go.
 fn patiently(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
     const PATIENCE: Duration = Duration::from_secs(2);
-    const ACCESS_DENIED: i32 = 5;
-    const SHARING_VIOLATION: i32 = 32;
+    /// Access denied, a sharing violation, and a folder whose removed files are still open.
+    const BUSY: [i32; 3] = [5, 32, 145];
     let started = Instant::now();
     loop {
         let result = change();
         let code = result.as_ref().err().and_then(io::Error::raw_os_error);
-        let is_busy = cfg!(windows) && matches!(code, Some(ACCESS_DENIED | SHARING_VIOLATION));
+        let is_busy = cfg!(windows) && code.is_some_and(|it| BUSY.contains(&it));
         if !is_busy || started.elapsed() > PATIENCE {
             return result;
         }

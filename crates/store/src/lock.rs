@@ -35,7 +35,7 @@ impl Lock {
                 if !acquired(file.try_lock_shared())? {
                     return Ok(false);
                 }
-                file.unlock()?;
+                unlock(&file)?;
                 thread::sleep(Duration::from_micros(rand::random_range(50..500)));
             }
             Ok(true)
@@ -45,7 +45,7 @@ impl Lock {
 
     /// Trades a shared hold for the only one. If others hold it too, keeps the shared one.
     pub fn try_alone(&self) -> io::Result<bool> {
-        self.0.unlock()?;
+        unlock(&self.0)?;
         let alone = acquired(self.0.try_lock())?;
         if !alone {
             self.share()?;
@@ -54,7 +54,7 @@ impl Lock {
     }
 
     pub fn share(&self) -> io::Result<()> {
-        self.0.unlock()?;
+        unlock(&self.0)?;
         self.0.lock_shared()
     }
 
@@ -78,6 +78,15 @@ fn open(path: &Path) -> Result<File, Problem> {
     let mut options = OpenOptions::new();
     let options = options.read(true).write(true).create(true);
     options.truncate(false).open(path).or_cannot("lock", path)
+}
+
+/// On Windows `File::unlock` unlocks twice, and Wine calls the second time a violation.
+fn unlock(file: &File) -> io::Result<()> {
+    const LOCK_VIOLATION: i32 = 33;
+    match file.unlock() {
+        Err(error) if cfg!(windows) && error.raw_os_error() == Some(LOCK_VIOLATION) => Ok(()),
+        other => other,
+    }
 }
 
 fn acquired(attempt: Result<(), TryLockError>) -> io::Result<bool> {
