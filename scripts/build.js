@@ -1,10 +1,32 @@
 // Building the UI and the programs. The UI comes first, because Cargo compiles it in.
 
-import { join } from "node:path";
-import { EXE, Failure, output, packaged, run } from "./commands.js";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, relative } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { EXE, Failure, output, packaged, ROOT, run } from "./commands.js";
 
+const DIST = join(ROOT, "ui", "dist");
+
+/** An unchanged UI is left untouched, or Cargo would spend minutes linking the programs again. */
 export function buildUi() {
-  run([...packaged("vite"), "build", "ui", "--logLevel", "warn"]);
+  const fresh = mkdtempSync(join(tmpdir(), "ui-"));
+  try {
+    const options = ["--outDir", fresh, "--emptyOutDir", "--logLevel", "warn"];
+    run([...packaged("vite"), "build", "ui", ...options]);
+    if (existsSync(DIST) && isDeepStrictEqual(filesIn(fresh), filesIn(DIST))) return;
+    rmSync(DIST, { recursive: true, force: true });
+    cpSync(fresh, DIST, { recursive: true });
+  } finally {
+    rmSync(fresh, { recursive: true });
+  }
+}
+
+/** @param {string} folder */
+function filesIn(folder) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  const paths = entries.filter((it) => it.isFile()).map((it) => join(it.parentPath, it.name));
+  return new Map(paths.map((path) => [relative(folder, path), readFileSync(path)]));
 }
 
 /**
