@@ -52,8 +52,12 @@ fn notify(app: &AppHandle, run: &RunSummary) {
         "" => format!("Run {}", run.run_id),
         goal => format!("{goal:.120}"),
     };
+    let body = match run.state {
+        State::Waiting => "Waiting for your answer",
+        _ => &run.headline,
+    };
     let notification = app.notification().builder().title(title);
-    if let Err(error) = notification.body(&run.headline).show() {
+    if let Err(error) = notification.body(body).show() {
         tracing::warn!(%error, "a notification could not be shown");
     }
 }

@@ -2,6 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { expect } from "@playwright/test";
 import { test as base } from "./scratch";
@@ -12,10 +13,9 @@ export class Desktop {
     this.scratch = scratch;
   }
 
-  /** Gives the window's session. The app may be started again after a kill. */
-  async start(variables = {}) {
-    const port = await freePort();
-    const env = {
+  /** With folders of its own, the app is also an instance of its own. */
+  get environment() {
+    return {
       ...process.env,
       ...this.scratch.variables,
       XDG_DATA_HOME: this.scratch.path("webview"),
@@ -23,12 +23,17 @@ export class Desktop {
       XDG_CONFIG_HOME: this.scratch.path("webview"),
       GDK_BACKEND: "x11",
       NO_AT_BRIDGE: "1",
-      TAURI_WEBVIEW_AUTOMATION: "true",
-      ...variables,
     };
+  }
+
+  /** Gives the window's session. The app may be started again after a kill. */
+  async start(variables = {}) {
+    const port = await freePort();
+    const env = { ...this.environment, TAURI_WEBVIEW_AUTOMATION: "true", ...variables };
     // In a process group of its own, so that a kill reaches the app and its webview too.
     this.driver = spawn("WebKitWebDriver", [`--port=${port}`], {
       env,
+      cwd: this.scratch.root,
       detached: true,
       stdio: "ignore",
     });
@@ -39,6 +44,12 @@ export class Desktop {
     this.window = await Session.open(address, { "webkitgtk:browserOptions": options });
     await this.window.find("main");
     return this.window;
+  }
+
+  /** The app's process, which is the driver's only child. */
+  get pid() {
+    const { pid } = this.driver;
+    return Number.parseInt(readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"), 10);
   }
 
   /** The API's address and token, as the page gets them. */

@@ -44,6 +44,7 @@ test("research is moved, backed up, exported and restored through native dialogs
   await window.press("Close");
   expect((await call(connection, "/storage/verify", { path })).kind).toBe("export");
 
+  await window.click('[aria-label="More actions"]');
   await window.press("Archive");
   await window.click("[role=dialog] [type=submit]");
   await window.expectText(".runs").toContain("Your runs will appear here");

@@ -11,7 +11,7 @@ test("a table's law is found, accepted and saved in the real window", async ({
 }) => {
   const window = await desktop.start();
   await window.type("#request", "How does M depend on logP?");
-  await window.type("input[type=file]", scratch.write("cepheids.csv", cepheids()));
+  await window.type(".drop input[type=file]", scratch.write("cepheids.csv", cepheids()));
   await window.expectText(".contract").toContain("M from logP");
   await window.press("Start study");
 
