@@ -13,6 +13,8 @@ export function Advanced({ preview, ...editing }: Editing & { preview?: Preview 
   const { study, change } = editing;
   const hasData = Object.keys(study.inputs ?? {}).length > 0;
   const isScored = !appliedTool(study);
+  // A holdout that keeps the table from being read must stay in reach.
+  const hasRows = preview?.table || Object.values(study.holdout ?? {}).some(Boolean);
   const limit = (key: keyof Limits, label: string) => (
     <NumberField
       label={label}
@@ -25,7 +27,7 @@ export function Advanced({ preview, ...editing }: Editing & { preview?: Preview 
   return (
     <section className="card advanced">
       <Disclosure title="Advanced setup">
-        {hasData && isScored && <Holdout {...editing} columns={preview?.table?.columns ?? []} />}
+        {hasRows && <Holdout {...editing} columns={preview?.table?.columns ?? []} />}
         {isScored && <Criteria {...editing} preview={preview} />}
         <Tools {...editing} />
         <fieldset className="fields">

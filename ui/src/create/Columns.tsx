@@ -1,6 +1,6 @@
 // The attached table's columns, and the part that each plays.
 
-import type { ColumnOutline, TableOutline, TableStudy, Variable } from "../api/schema";
+import type { ColumnOutline, Study, TableOutline, TableStudy, Variable } from "../api/schema";
 import { count } from "../format";
 import { type Option, SelectField, TextField, ValuesField } from "../parts/fields";
 import { assigned, type Editing, hasModel, NO_TARGET, toggled } from "./draft";
@@ -11,7 +11,8 @@ interface Props extends Editing {
   chosen?: TableStudy | null;
 }
 
-export function Columns({ study, change, outline, chosen }: Props) {
+export function Columns({ change, outline, chosen, ...props }: Props) {
+  const study = byNames(props.study, outline);
   const numeric = outline.columns.filter((it) => it.kind === "number");
   const texts = outline.columns.filter((it) => it.kind === "text");
   const usableFirst = [...numeric, ...outline.columns.filter((it) => it.kind !== "number")];
@@ -155,4 +156,18 @@ export function Columns({ study, change, outline, chosen }: Props) {
       )}
     </section>
   );
+}
+
+/** A study file may name a column by its label. */
+function byNames(study: Study, { columns }: TableOutline): Study {
+  const name = (given: string) =>
+    (columns.find((it) => it.name === given) ?? columns.find((it) => it.label === given))?.name ??
+    given;
+  return {
+    ...study,
+    target: study.target && name(study.target),
+    uncertainty: study.uncertainty && name(study.uncertainty),
+    features: study.features?.map(name),
+    ignore: study.ignore?.map(name),
+  };
 }

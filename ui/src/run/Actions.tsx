@@ -21,6 +21,7 @@ import { useCopy } from "../create/useCopy";
 import { Notice } from "../parts/Confirm";
 import { type Choice, MoreMenu } from "../parts/MoreMenu";
 import { ProblemNote } from "../parts/ProblemNote";
+import { Working } from "../parts/Working";
 import { CancelDialog, ExtendDialog, ReproduceDialog, VerifyDialog } from "./dialogs";
 import { ArchiveDialog, ExportDialog } from "./keeping";
 import { useIntervention, useRun } from "./useRun";
@@ -69,6 +70,7 @@ export function Actions() {
   const resume = () => intervene.mutate("resume");
   return (
     <div className="row actions">
+      {copy.isPending && <Working subject="copy">Copying…</Working>}
       {button("cancel", Ban, "Cancel", () => setDialog("cancel"), "quiet")}
       {button("verify", ShieldCheck, "Verify", () => setDialog("verify"))}
       {button("export", Share, "Export", () => setDialog("export"))}

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Link, useMatch, useNavigate, useSearch } from "@tanstack/react-router";
-import type { ReactNode } from "react";
+import type { FocusEventHandler, ReactNode } from "react";
 import { artifactsQuery } from "../../api/queries";
 import { useRun } from "../useRun";
 
@@ -18,6 +18,7 @@ export function ItemLink({
 }: {
   item: string;
   className?: string;
+  onFocus?: FocusEventHandler;
   children: ReactNode;
 }) {
   // The Control Room has no pane of its own.

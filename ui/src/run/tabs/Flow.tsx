@@ -14,9 +14,10 @@ import {
   type NodeProps,
   Position,
   ReactFlow,
+  useReactFlow,
 } from "@xyflow/react";
 import { Workflow } from "lucide-react";
-import { useMemo } from "react";
+import { type FocusEvent, useMemo } from "react";
 import { lineageQuery } from "../../api/queries";
 import type { JobState, Lineage } from "../../api/schema";
 import { count, size } from "../../format";
@@ -63,7 +64,9 @@ function Drawn({ lineage }: { lineage: Lineage }) {
   }, [lineage]);
   if (graph.nodes.length === 0) return <Empty icon={Workflow} title="Nothing has been made yet" />;
   // All of a large graph would be too small to read.
-  const framed = graph.nodes.length > MOST_FRAMED ? graph.nodes.slice(0, 8) : undefined;
+  const opened = graph.nodes.find((it) => it.data.alike.some(({ id }) => id === item));
+  const beginning = graph.nodes.length > MOST_FRAMED ? graph.nodes.slice(0, 8) : undefined;
+  const framed = opened ? [opened] : beginning;
   return (
     <Split>
       {isCut && (
@@ -79,7 +82,7 @@ function Drawn({ lineage }: { lineage: Lineage }) {
           nodeTypes={NODE_TYPES}
           edgeTypes={EDGE_TYPES}
           fitView
-          fitViewOptions={{ maxZoom: 1, padding: "24px", nodes: framed }}
+          fitViewOptions={{ maxZoom: opened ? 0.85 : 1, padding: "24px", nodes: framed }}
           minZoom={0.2}
           nodesDraggable={false}
           nodesConnectable={false}
@@ -96,6 +99,11 @@ function Drawn({ lineage }: { lineage: Lineage }) {
 
 function Subject({ data: { subject, alike } }: NodeProps<Node<Pick<Placed, "subject" | "alike">>>) {
   const { state } = useRun().summary;
+  const { fitView, getZoom } = useReactFlow();
+  // The keyboard may reach a node that is out of view.
+  const reveal = ({ target }: FocusEvent) =>
+    target.matches(":focus-visible") &&
+    fitView({ nodes: [subject], minZoom: getZoom(), maxZoom: getZoom() });
   const jobs = alike.filter((it) => "capability" in it);
   // Of a sweep, the job that most needs a look.
   const telling = (wanted: JobState) => jobs.find((it) => it.state === wanted);
@@ -106,7 +114,11 @@ function Subject({ data: { subject, alike } }: NodeProps<Node<Pick<Placed, "subj
     <span className="soft">{share + alike.length.toLocaleString("en")}</span>
   );
   return (
-    <ItemLink item={(job ?? subject).id} className={`node nopan ${job ? "job" : ""}`}>
+    <ItemLink
+      onFocus={reveal}
+      item={(job ?? subject).id}
+      className={`node nopan ${job ? "job" : ""}`}
+    >
       <Handle type="target" position={Position.Left} isConnectable={false} />
       {"capability" in subject ? (
         <>
