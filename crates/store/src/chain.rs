@@ -26,7 +26,7 @@ pub(crate) struct Head {
 /// Appends the line for `entry` to `out`, and gives its digest.
 pub(crate) fn write_line(out: &mut Vec<u8>, previous: Digest, entry: &[u8]) -> Digest {
     let digest = link(previous, entry);
-    for part in [OPEN, digest.to_string().as_bytes(), MIDDLE, entry, CLOSE] {
+    for part in [OPEN, &digits(digest), MIDDLE, entry, CLOSE] {
         out.extend_from_slice(part);
     }
     digest
@@ -37,7 +37,7 @@ pub(crate) fn read_line(line: &[u8], previous: Digest) -> Option<(&[u8], Digest)
     let (claimed, rest) = line.strip_prefix(OPEN)?.split_at_checked(64)?;
     let entry = rest.strip_prefix(MIDDLE)?.strip_suffix(CLOSE)?;
     let digest = link(previous, entry);
-    (claimed == digest.to_string().as_bytes()).then_some((entry, digest))
+    (claimed == digits(digest)).then_some((entry, digest))
 }
 
 /// Whether `bytes`, which may be broken, hold an entry of a batch that began after entry `seq`.
@@ -52,7 +52,15 @@ pub(crate) fn has_batch_after(bytes: &[u8], seq: u64) -> bool {
     memmem::find_iter(bytes, MIDDLE).any(|start| batch_at(start).is_some_and(|batch| batch > seq))
 }
 
+/// As it is printed, without the allocation, which would cost more than the hash.
+fn digits(digest: Digest) -> [u8; 64] {
+    std::array::from_fn(|at| {
+        let shift = if at % 2 == 0 { 4 } else { 0 };
+        b"0123456789abcdef"[usize::from(digest.0[at / 2] >> shift & 15)]
+    })
+}
+
 fn link(previous: Digest, entry: &[u8]) -> Digest {
-    let hasher = Sha256::new().chain_update(previous.to_string());
+    let hasher = Sha256::new().chain_update(digits(previous));
     Digest(hasher.chain_update(entry).finalize().into())
 }

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::time::SystemTime;
 
+use rayon::prelude::*;
 use sa_record::{Digest, Entry, EventView, FORMAT, Phase, Problem, RunState};
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +13,9 @@ use crate::RunFolder;
 use crate::chain::{self, Head, MAX_LINE_BYTES};
 use crate::disk::{OrProblem, if_present};
 use crate::place::newer_format;
+
+/// How much of a log is parsed at a time.
+const CHUNK_BYTES: u64 = 1 << 20;
 
 /// A log as far as it has been read.
 pub struct Replay {
@@ -61,7 +65,7 @@ impl RunFolder {
         let stamp = self.stamp()?;
         let mut lines = Lines::after(self, &[])?;
         let first = lines.next()?.ok_or_else(|| lines.flawed())?;
-        let state = RunState::begin(first, lines.digest).map_err(|why| lines.illegal(why))?;
+        let state = RunState::begin(first, lines.digest).map_err(|why| self.illegal(1, why))?;
         if state.id != self.id {
             return Err(self.damaged(format!("its folder holds the log of run {}", state.id)));
         }
@@ -132,10 +136,24 @@ impl RunFolder {
         mut lines: Lines,
         head: Option<Head>,
     ) -> Result<(), Problem> {
-        while let Some(entry) = lines.next()? {
-            let applied = replay.state.apply(entry, lines.digest);
-            applied.map_err(|why| lines.illegal(why))?;
-            replay.links.push((lines.end, lines.digest));
+        let mut goes_on = true;
+        while goes_on {
+            let (mut chunk, start) = (Vec::new(), lines.end);
+            while goes_on && lines.end - start < CHUNK_BYTES {
+                let bytes = lines.next_bytes()?.map(<[u8]>::to_vec);
+                goes_on = bytes.is_some();
+                chunk.extend(bytes.map(|bytes| (bytes, lines.end, lines.digest)));
+            }
+            // Parsing is most of the cost. A live run's few new lines stay on this thread.
+            let parsing = chunk.par_iter().with_min_len(256);
+            let entries: Vec<_> = parsing.map(|it| serde_json::from_slice(&it.0)).collect();
+            for (entry, (_, end, digest)) in entries.into_iter().zip(chunk) {
+                let line = replay.links.len() as u64 + 1;
+                let entry = entry.map_err(|why| self.illegal(line, why))?;
+                let applied = replay.state.apply(entry, digest);
+                applied.map_err(|why| self.illegal(line, why))?;
+                replay.links.push((end, digest));
+            }
         }
         let ended = replay.state.phase == Phase::Ended;
         replay.torn_bytes = 0;
@@ -154,6 +172,12 @@ impl RunFolder {
             let _ = lines.reader.get_ref().sync_data();
         }
         Ok(())
+    }
+
+    fn illegal(&self, line: u64, why: impl std::fmt::Display) -> Problem {
+        self.damaged(format!(
+            "line {line} of events/events.jsonl is no valid event: {why}"
+        ))
     }
 
     fn check_head(&self, replay: &Replay, head: Head) -> Result<(), Problem> {
@@ -182,8 +206,13 @@ impl<'a> Lines<'a> {
         })
     }
 
-    /// `None` at the end, or at a line that is not whole, which is then left in `self.line`.
     fn next(&mut self) -> Result<Option<Entry>, Problem> {
+        let entry = self.next_bytes()?.map(serde_json::from_slice).transpose();
+        entry.map_err(|why| self.folder.illegal(self.seq, why))
+    }
+
+    /// `None` at the end, or at a line that is not whole, which is then left in `self.line`.
+    fn next_bytes(&mut self) -> Result<Option<&[u8]>, Problem> {
         self.fill_line()?;
         let Some((bytes, digest)) = chain::read_line(&self.line, self.digest) else {
             return Ok(None);
@@ -192,10 +221,9 @@ impl<'a> Lines<'a> {
         if self.seq == 1 {
             check_format(bytes, self.folder)?;
         }
-        let entry = serde_json::from_slice(bytes).map_err(|why| self.illegal(why))?;
         self.end += self.line.len() as u64;
         self.digest = digest;
-        Ok(Some(entry))
+        Ok(Some(bytes))
     }
 
     fn fill_line(&mut self) -> Result<(), Problem> {
@@ -226,12 +254,6 @@ impl<'a> Lines<'a> {
     fn flawed(&self) -> Problem {
         let line = self.seq + 1;
         let place = format!("line {line} of events/events.jsonl does not match its digest");
-        self.folder.damaged(place)
-    }
-
-    fn illegal(&self, why: impl std::fmt::Display) -> Problem {
-        let line = self.seq;
-        let place = format!("line {line} of events/events.jsonl is no valid event: {why}");
         self.folder.damaged(place)
     }
 }
