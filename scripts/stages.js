@@ -96,7 +96,9 @@ export const STAGES = {
 export const SLOW_STAGES = {
   kills() {
     needWorkspace();
-    cargoTest(["--test", "journeys", "kill"], { SCIENTIFIC_AGENT_TEST_KILLS: "200" });
+    const often = { SCIENTIFIC_AGENT_TEST_KILLS: "200" };
+    cargoTest(["--test", "journeys", "kill"], often);
+    cargoTest(["--test", "runtime", "publishes_once"], often);
   },
   science(/** @type {string[]} */ args) {
     needPrograms();

@@ -11,6 +11,7 @@ use crate::desk::{Desk, Running, until};
 
 pub struct Server {
     pub url: String,
+    #[cfg_attr(windows, expect(dead_code, reason = "only Unix tests signal it"))]
     pub process: Running,
 }
 
