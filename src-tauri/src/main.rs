@@ -18,6 +18,8 @@ use tauri::{Manager, RunEvent};
 use crate::backend::Backend;
 
 fn main() -> tauri::Result<()> {
+    #[cfg(target_os = "linux")]
+    draw_plainly_without_a_gpu();
     let app = tauri::Builder::default()
         .plugin(window::one_instance())
         .plugin(window::remembered())
@@ -59,4 +61,21 @@ fn main() -> tauri::Result<()> {
         }
     });
     Ok(())
+}
+
+/// In a virtual machine or on a cluster's login node, WebKit would emulate one. That takes half as
+/// much memory again, and more than twice as long for each frame.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn draw_plainly_without_a_gpu() {
+    const SWITCH: &str = "WEBKIT_DISABLE_COMPOSITING_MODE";
+    let mut devices = std::fs::read_dir("/dev/dri")
+        .into_iter()
+        .flatten()
+        .flatten();
+    let has_gpu = devices.any(|it| it.file_name().to_string_lossy().starts_with("renderD"));
+    if !has_gpu && std::env::var_os(SWITCH).is_none() {
+        // SAFETY: this is the first thing that `main` does, so there is no other thread.
+        unsafe { std::env::set_var(SWITCH, "1") };
+    }
 }
