@@ -19,12 +19,25 @@ def timed(*command: object) -> tuple[float, Any]:
     return seconds, json.loads(done.stdout)
 
 
-def product(folder: Path, *arguments: object) -> tuple[float, Any]:
-    """Runs `scientific-agent` with its three directories in `folder`."""
+def measured(arguments: list[str]) -> tuple[float, float]:
+    """The seconds that a command took, and its peak memory in MiB. Needs GNU time."""
+    start = time.perf_counter()
+    done = subprocess.run(
+        ["time", "-f", "%M", *arguments], capture_output=True, check=True
+    )
+    return time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024
+
+
+def command(folder: Path, *arguments: object) -> list[str]:
+    """`scientific-agent` with its three directories in `folder`."""
     kinds = ("data", "cache", "config")
     directories = [f"--{kind}-dir={folder / kind}" for kind in kinds]
     program = os.environ.get("SCIENTIFIC_AGENT", "scientific-agent")
-    return timed(program, *directories, *arguments, "--json")
+    return [program, *directories, *map(str, arguments)]
+
+
+def product(folder: Path, *arguments: object) -> tuple[float, Any]:
+    return timed(*command(folder, *arguments, "--json"))
 
 
 def run_study(folder: Path, study: dict[str, Any]) -> tuple[float, Any]:

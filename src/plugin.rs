@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
-use sa_record::{Code, Problem};
+use sa_record::{Code, Problem, Tool, format_metric};
 use sa_runtime::{PluginDetail, PluginState, PluginSummary, Runtime};
 use serde_json::{Value, json};
 
@@ -161,6 +161,7 @@ fn detail(plugin: &PluginDetail) -> String {
             update.iter().flat_map(|it| it.changes.clone()).collect(),
         ),
     ];
+    parts.extend(contents.tool.iter().flat_map(tool));
     for capability in &contents.capability_details {
         let spec = &capability.spec;
         let artifacts = spec
@@ -186,6 +187,44 @@ fn detail(plugin: &PluginDetail) -> String {
         ));
     }
     sections(parts)
+}
+
+fn tool(tool: &Tool) -> [Section<'static>; 4] {
+    let made = format!(
+        "{}, from run {}; it runs confined",
+        word(json!(tool.interface)),
+        tool.run_id
+    );
+    let needs = tool
+        .permissions
+        .read_paths
+        .iter()
+        .map(|it| format!("To read {it}"));
+    let network = tool.permissions.network.then(|| "The network".to_owned());
+    let inputs = tool.card.iter().flat_map(|it| &it.inputs);
+    let metrics = tool.card.iter().flat_map(|it| &it.metrics);
+    let caution = tool
+        .card
+        .iter()
+        .filter(|it| it.provisional)
+        .map(|_| "Provisional: few rows were sealed".to_owned());
+    [
+        ("Tool", vec![made]),
+        ("Needs", needs.chain(network).collect()),
+        (
+            "Valid for",
+            inputs
+                .map(|it| format!("{}: {}", it.variable.label, it.validity()))
+                .collect(),
+        ),
+        (
+            "Scored",
+            metrics
+                .map(|(name, it)| format!("{name} {}", format_metric(*it)))
+                .chain(caution)
+                .collect(),
+        ),
+    ]
 }
 
 fn version(plugin: &PluginSummary) -> String {

@@ -36,6 +36,7 @@ pub fn run(overview: &Overview) -> String {
         text += &format!("\n  {}\n", style(inert(&law.best.typeset.text)).bold());
         parts.extend(law_sections(law));
     }
+    parts.push(("Predictor", Vec::from_iter(predictor(overview))));
     let problem = summary.problem.iter();
     let id = summary.run_id;
     let next = match summary.state {
@@ -277,6 +278,19 @@ fn score(summary: &RunSummary) -> Vec<String> {
         .iter()
         .map(|(name, &value)| format!("{name} {}", format_metric(value)));
     sealed().unwrap_or_else(|| each.collect())
+}
+
+/// What the trainer said of it. A model's own words are left to the report, which labels them.
+fn predictor(overview: &Overview) -> Option<String> {
+    let mut calls = overview.decisions.iter().flat_map(|it| &it.calls);
+    let freezing = calls.rfind(|it| it.capability == names::FREEZE)?;
+    let description = freezing.inputs.get("description")?.as_str()?;
+    overview
+        .summary
+        .budget
+        .tokens
+        .is_none()
+        .then(|| description.to_owned())
 }
 
 fn publication(publication: &Publication) -> [String; 2] {

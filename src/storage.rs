@@ -66,7 +66,7 @@ impl Session {
         let path = task(&self.runtime, || self.runtime.export(run))?;
         self.output.path(
             &path,
-            "It holds the report, the result and the record; no input.",
+            "It holds the report, the result and the record; nothing private.",
         )
     }
 

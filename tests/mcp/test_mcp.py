@@ -29,7 +29,11 @@ class Agent:
     async def do(self, run, capability, **call):
         calls = [{"capability": capability, **call}]
         return await self.call(
-            "decide", run_id=run["run_id"], action="call", reason="Next.", calls=calls
+            "decide",
+            run_id=run["run_id"],
+            action="call",
+            reason="Next: 99.9% sure.",
+            calls=calls,
         )
 
 
@@ -81,15 +85,14 @@ def test_an_agent_drives_a_study_to_success_and_never_sees_a_sealed_row(app, dri
         assert "does not authorise" in run["briefing"]["problems"][0]["message"]
 
         await agent.do(run, "analysis.fit", sweep={"formula": ["a*x**2", "a*x"]})
-        await agent.do(run, "analysis.fit", inputs={"formula": "a*x + b"})
+        run = await agent.do(run, "analysis.fit", inputs={"formula": "a*x + b"})
+        assert run["briefing"]["problems"] == []
         run = await agent.call(
             "decide", run_id=run["run_id"], action="finish", reason="A line."
         )
         assert run["state"] == "SUCCEEDED" and run["metrics"]["r2"] > 0.99
-        assert (
-            "Accepted"
-            in (await agent.call("read_report", run_id=run["run_id"]))["text"]
-        )
+        report = (await agent.call("read_report", run_id=run["run_id"]))["text"]
+        assert "Accepted" in report and "The model: Next" in report
         return run["run_id"], working["text"], agent.heard
 
     run, working, heard = drive(script)

@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import time
+import zipfile
 
 import pytest
 from conftest import EXAMPLES, Run
@@ -148,6 +149,53 @@ time.sleep(3)"""
         "slurm",
         "local",
     ]
+
+
+def test_nodes_get_their_packages_without_an_index(app, cluster):
+    wheels, plugin = app.folder / "wheels", app.folder / "plugin"
+    for folder in (wheels, plugin, app.folder / "config"):
+        folder.mkdir()
+    with zipfile.ZipFile(wheels / "answer-1.0-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("answer.py", "VALUE = 42")
+        wheel.writestr(
+            "answer-1.0.dist-info/METADATA",
+            "Metadata-Version: 2.1\nName: answer\nVersion: 1.0\n",
+        )
+        wheel.writestr(
+            "answer-1.0.dist-info/WHEEL",
+            "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        )
+        wheel.writestr("answer-1.0.dist-info/RECORD", "")
+    # Only this machine's settings say where the wheel is.
+    (app.folder / "config" / "uv.toml").write_text(
+        f"no-index = true\nfind-links = ['{wheels}']\n"
+    )
+    manifest = {
+        "id": "lab.ask",
+        "name": "Ask",
+        "version": "1.0.0",
+        "description": "Asks.",
+        "category": "domain",
+    }
+    manifest |= {
+        "entrypoint": "ask:Ask",
+        "dependencies": ["answer"],
+        "capabilities": [{"name": "lab.ask", "description": "Asks."}],
+    }
+    (plugin / "plugin.json").write_text(json.dumps(manifest))
+    (plugin / "ask.py").write_text("""import answer
+from scientific_agent import Result, ScientificPlugin
+
+class Ask(ScientificPlugin):
+    def execute(self, call):
+        return Result(outputs={"from": answer.__file__})
+""")
+    app.json("plugin", "install", app.json("plugin", "pack", plugin)["path"])
+    app.json("plugin", "enable", "lab.ask")
+    program = execute("import answer; print(answer.VALUE)", requirements=["answer"])
+    run = app.study(reasoner=plan({"capability": "lab.ask"}, program), compute=cluster)
+    asked, ran = (it["outputs"] for it in run.succeeded().jobs)
+    assert asked["from"].startswith(cluster["work_dir"]) and ran["stdout"] == "42"
 
 
 def test_a_pause_leaves_jobs_on_the_cluster_and_cancel_cancels_them(

@@ -111,7 +111,7 @@ impl Contract {
     /// The types of artifact that this study can be accepted on.
     pub fn candidate_kinds(&self) -> &'static [&'static str] {
         match self.tool {
-            Some(ToolTask::Predictor) => &[kinds::PREDICTOR],
+            Some(ToolTask::Predictor) if self.permissions.publish_plugins => &[kinds::PREDICTOR],
             Some(ToolTask::SolverAdapter { .. }) => &[kinds::PACKAGE],
             _ => &[kinds::FORMULA, kinds::PREDICTOR],
         }

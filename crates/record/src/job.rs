@@ -51,6 +51,11 @@ pub enum JobState {
     Interrupted,
 }
 
+impl Decision {
+    /// The reason of the one decision that the Runtime makes for any Reasoner.
+    pub const LAST_SCORING: &str = "Score the newest result before the run ends.";
+}
+
 impl Job {
     pub fn is_local(&self) -> bool {
         matches!(self.handle, JobHandle::Local { .. })

@@ -56,6 +56,10 @@ impl RunState {
                 None => edges.extend(artifact.inputs.iter().map(|id| edge(id, artifact.id))),
             }
         }
+        for job in &jobs {
+            let table = self.decisions.get(job.decision).and_then(|it| it.gathered);
+            edges.extend(table.map(|table| edge(job.id, table)));
+        }
         Lineage {
             jobs,
             artifacts,

@@ -137,11 +137,14 @@ impl Study {
     }
 
     pub fn wants_a_predictor(&self) -> bool {
-        // "The predictor" alone is as often a feature.
-        let phrases = "a predictor|reusable predictor|predictor of|predictor for|predictor that|\
+        // In "Is x a predictor of y?" it is a feature.
+        let is_ordered = || {
+            !self.goal.contains('?') || self.says("build|train|make|create|need|want|give|reusable")
+        };
+        let nouns = "a predictor|reusable predictor|predictor of|predictor for|predictor that|\
             a surrogate|reusable surrogate|surrogate model|an emulator|reusable emulator";
         let asked = || {
-            (self.says(phrases) || self.wants_classes())
+            (self.says(nouns) && is_ordered() || self.wants_classes())
                 && !self.says("formula|equation|law|polynomial|pysr")
         };
         self.formula.is_none() && self.predictor.unwrap_or_else(asked)
@@ -153,9 +156,14 @@ impl Study {
 
     pub fn wants_a_tool(&self) -> bool {
         // "The tool" alone may be what was measured.
-        let phrases = "reusable|re usable|reuse|publish|a plugin|as a tool|into a tool|\
-            a tool that|a tool to|a tool for";
+        let phrases = "reusable|re usable|can reuse|to reuse|publish it|publish a|a plugin|\
+            as a tool|into a tool|a tool that|a tool to|a tool for";
         self.reusable.unwrap_or_else(|| self.says(phrases))
+    }
+
+    /// A wish that is not permitted changes nothing in how a table is studied.
+    pub fn leaves_a_tool(&self) -> bool {
+        self.permissions.publish_plugins && self.wants_a_tool()
     }
 
     /// Whether the goal has one of these phrases, which `|` parts, in any case and punctuation.

@@ -138,7 +138,8 @@ impl Choice {
 
     fn check_features(&self, sheet: &Sheet, study: &Study) -> Result<(), Problem> {
         let mut features = self.features.iter().map(|&it| &sheet.fields[it]);
-        if let Some(dates) = features.find(|it| it.kind == ColumnKind::Date && study.wants_a_tool())
+        if let Some(dates) =
+            features.find(|it| it.kind == ColumnKind::Date && study.leaves_a_tool())
         {
             return Err(Problem::new(
                 Code::InvalidStudy,

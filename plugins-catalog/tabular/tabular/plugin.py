@@ -42,7 +42,7 @@ class Tabular(ScientificPlugin):
                 "description": f"A {KINDS[kind][0]}: the simplest model that is about as "
                 f"good as the best. Cross-validated {metric} on the working rows: {listed}.",
                 "cross_validation": found,
-                "requirements": [f"numpy=={np.__version__}"],
+                "requirements": ["numpy>=1.26"],
                 "cut_short": cut_short,
             },
             metrics={"cv_balanced_accuracy" if rows.classify else "cv_r2": found[kind]},

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use sa_record::{
     Answer, Briefing, Contract, Holdout, Meter, ModelUsage, Move, Permissions, RunState, ToolTask,
-    Variable, count, names,
+    Variable, count, kinds, names,
 };
 use serde_json::json;
 
@@ -67,7 +67,7 @@ pub(super) fn tool(contract: &Contract) -> String {
     let is_predictor = contract.table.as_ref().is_some_and(|it| it.predictor);
     let (input, solver) = match &contract.tool {
         Some(ToolTask::SolverAdapter { input, solver }) => (input, solver),
-        tool if is_predictor || tool == &Some(ToolTask::Predictor) => {
+        _ if is_predictor || contract.candidate_kinds() == [kinds::PREDICTOR] => {
             return format!(
                 "# Result\nThe result must be a predictor: make a model and its source, or a \
                  formula; call {}; then evaluate what that makes.",

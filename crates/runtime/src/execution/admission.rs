@@ -172,7 +172,7 @@ fn grant(
             [kinds::PREDICTOR] => format!("`{}` makes one.", names::FREEZE),
             _ => "Attach or make one, and name it under `artifacts`.".to_owned(),
         };
-        let artifact = match (call.artifacts.get(input), run.newest(&kinds)) {
+        let artifact = match (call.artifacts.get(input), by_default(run, &kinds)) {
             (Some(wanted), _) => find(run, wanted, clearance)?,
             (None, Some(newest)) => newest,
             (None, None) if optional => continue,
@@ -187,6 +187,14 @@ fn grant(
         granted.insert(input.clone(), artifact.clone());
     }
     Ok(granted)
+}
+
+/// The newest of these types. In a table study, a sweep's results never stand in for the rows.
+fn by_default<'a>(run: &'a RunState, kinds: &[&str]) -> Option<&'a Artifact> {
+    let is_gathered = |it: &Artifact| it.job.is_none() && it.id.0 > run.attached;
+    let is_passed_over = |it: &Artifact| run.contract.table.is_some() && is_gathered(it);
+    run.public_artifacts()
+        .rfind(|it| kinds.contains(&&*it.kind) && !is_passed_over(it))
 }
 
 /// The artifact of this id or name, if the job may read it.

@@ -1,8 +1,8 @@
 //! Every ending: the verdict, any tool that it earns, and then the report.
 
 use sa_record::{
-    Artifact, ArtifactId, Clearance, Code, Ending, Event, Law, Problem, RunState, Score, ToolTask,
-    Verdict, kinds, names,
+    Artifact, ArtifactId, Clearance, Code, Ending, Event, Law, Problem, Publication, RunState,
+    Score, ToolTask, Verdict, kinds, names,
 };
 use sa_science::ReportFile;
 use sa_store::RunFolder;
@@ -42,6 +42,13 @@ impl Driver {
         let applies = matches!(run.contract.tool, Some(ToolTask::Apply { .. }));
         if let Some(table) = run.find_public(names::PREDICTIONS_CSV).filter(|_| applies) {
             store.copy_report(run.id, &table.name, &read(table)?)?;
+        }
+        if let Some(Publication::Published { plugin, .. }) = &run.publication {
+            for (path, model) in sa_tools::exported(run) {
+                if let Some(name) = path.strip_prefix("model/") {
+                    store.copy_model(plugin, name, &read(model)?)?;
+                }
+            }
         }
         let source = run.working_table().map(|it| it.id);
         let inputs: Vec<ArtifactId> = source.into_iter().chain(run.score().candidate).collect();

@@ -1,7 +1,8 @@
 //! The part of the run loop that gets the next decision.
 
 use sa_record::{
-    Code, Ending, Event, JobState, ModelUsage, Problem, RunState, Watcher, count, kinds, names,
+    Code, Decision, Ending, Event, JobState, ModelUsage, Problem, RunState, Watcher, count, kinds,
+    names,
 };
 
 use super::admission::{exhausted, out_of_time, research_seconds};
@@ -78,7 +79,7 @@ impl Driver {
         };
         let run = self.writer.state();
         if !matches!(ending, Ending::Error(_)) && awaits_scoring(run) {
-            let reason = "Score the newest result before the run ends.".to_owned();
+            let reason = Decision::LAST_SCORING.to_owned();
             return self.record(Event::Decided {
                 reason,
                 calls: evaluation_calls(&run.contract),

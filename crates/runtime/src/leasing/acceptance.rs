@@ -28,10 +28,10 @@ pub(super) fn bind(
 ) -> Result<Vec<Criterion>, Problem> {
     let sealed = table.is_some();
     let judged_by_default =
-        table.filter(|_| study.reasoner.provider != ReasonerKind::Plan || task.is_some());
+        table.filter(|_| study.reasoner.provider != ReasonerKind::Plan || study.leaves_a_tool());
     let leases_classes = offers.iter().any(|it| name(it) == names::CLASSIFICATION);
     let default = judged_by_default.map(|table| match table.classes {
-        Some(classes) if table.classify || leases_classes => Goal {
+        Some(classes) if table.classify || leases_classes && !study.by_agent => Goal {
             metric: names::BALANCED_ACCURACY.to_owned(),
             // Halfway from chance to 1, to three decimals.
             at_least: Some(((1.0 + 1.0 / classes as f64) * 500.0).round() / 1000.0),

@@ -50,7 +50,7 @@ pub(super) fn choose(
         return Err(invalid(message, "Add it, or leave `capabilities` out."));
     }
     let mut offers = Offers::new();
-    for capability in wanted.iter().chain(tools::capabilities(table, task)) {
+    for capability in wanted.iter().chain(tools::capabilities(study, table, task)) {
         add(&mut offers, capability, study, registry)?;
     }
     if table.is_none()

@@ -40,6 +40,7 @@ pub(super) fn task(
 
 /// What the study leases whatever else it lists.
 pub(super) fn capabilities(
+    study: &Study,
     table: Option<&TableStudy>,
     task: Option<&ToolTask>,
 ) -> &'static [&'static str] {
@@ -47,7 +48,7 @@ pub(super) fn capabilities(
         Some(ToolTask::SolverAdapter { .. }) => {
             &[names::EXECUTE, names::PUBLISH_ADAPTER, names::CHECK_ADAPTER]
         }
-        Some(ToolTask::Predictor) => &[names::FREEZE],
+        Some(ToolTask::Predictor) if study.leaves_a_tool() => &[names::FREEZE],
         _ if table.is_some_and(|it| it.predictor) => &[names::FREEZE],
         _ => &[],
     }

@@ -307,3 +307,20 @@ fn an_export_holds_the_result_and_is_checked_against_its_own_log() {
             .contains("is FAILED")
     );
 }
+
+#[test]
+fn a_backup_cannot_choose_the_packages_of_a_plugin_that_enables_itself() {
+    let (old, new) = (Lab::new(), Lab::new());
+    let locks =
+        ["ml.pysr", "lab.own"].map(|id| format!("plugins/{id}/1.0.0/lock-linux-x86_64.txt"));
+    for lock in &locks {
+        let path = old.runtime.directories().data.join(lock);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, "anything==1.0").unwrap();
+    }
+    new.runtime
+        .restore(&old.runtime.back_up().unwrap())
+        .unwrap();
+    let kept = locks.map(|it| new.runtime.directories().data.join(it).exists());
+    assert_eq!(kept, [false, true]);
+}

@@ -156,6 +156,8 @@ else: sys.exit('not confined')"
         .card
         .unwrap();
     assert_eq!(card.metrics, run.metrics);
+    let copy = lab.runtime.directories().data.join("models").join(&plugin);
+    assert_eq!(fs::read_to_string(copy.join("slope.json")).unwrap(), "2");
 
     lab.write("new.csv", "x\n2\n3\n");
     let used = lab.run("goal: What is the lift-off speed?\ninputs: {new: new.csv}");
@@ -207,4 +209,35 @@ fn a_failure_on_working_rows_is_shown_and_one_on_sealed_rows_is_not() {
             .contains(x)
     );
     assert_eq!(lab.runtime.job_log(&id(&late), JobId(3)).unwrap(), "");
+}
+
+#[test]
+fn a_request_s_words_say_whether_it_wants_a_predictor_or_a_tool() {
+    for (goal, expected) in [
+        ("Build a reusable predictor of y", (true, true)),
+        ("A surrogate model for y", (true, false)),
+        (
+            "Can you make a classifier of kind? I want to reuse it.",
+            (true, true),
+        ),
+        (
+            "Find a formula for y, and turn it into a tool",
+            (false, true),
+        ),
+        ("Is x a predictor of y?", (false, false)),
+        (
+            "How does water reuse depend on the tool wear?",
+            (false, false),
+        ),
+    ] {
+        let study = Study {
+            goal: goal.into(),
+            ..Study::default()
+        };
+        assert_eq!(
+            (study.wants_a_predictor(), study.wants_a_tool()),
+            expected,
+            "{goal}"
+        );
+    }
 }

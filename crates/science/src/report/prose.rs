@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use sa_laws::format_number;
-use sa_record::{Answer, JobId, Move, RunState, Score};
+use sa_record::{Answer, Decision, JobId, Move, ReasonerKind, RunState, Score};
 use serde_json::Value;
 
 use super::document::{Block, Line, Span, led_by, plain};
@@ -62,7 +62,10 @@ pub fn reasons(run: &RunState) -> BTreeSet<&str> {
         }) => Some(reason.as_str()),
         _ => None,
     });
-    reasons.collect()
+    let is_external = run.contract.reasoner.provider == ReasonerKind::External;
+    let decided = run.decisions.iter().map(|it| it.reason.as_str());
+    let outside = decided.filter(|it| is_external && *it != Decision::LAST_SCORING);
+    reasons.chain(outside).collect()
 }
 
 /// `best` is `None` for words from before the end, when another result may have been the best.

@@ -17,7 +17,7 @@ fn predictor(subject: &Subject) -> Option<Block> {
     let run = subject.run;
     let freezing = run.made_by(run.artifact(subject.score.candidate?)?, names::FREEZE)?;
     let description = freezing.inputs.get("description")?.as_str()?;
-    Some(match run.contract.reasoner.provider.is_model() {
+    Some(match run.contract.reasoner.provider.is_open_ended() {
         true => Block::Paragraph(
             [
                 plain("The model: "),
