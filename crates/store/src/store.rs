@@ -89,6 +89,12 @@ impl Store {
         self.disk.replace(&self.report_path(run, name), content)
     }
 
+    /// Writes a readable copy of a published model.
+    pub fn copy_model(&self, plugin: &str, name: &str, content: &[u8]) -> Result<(), Problem> {
+        let path = self.data().join("models").join(plugin).join(name);
+        self.disk.replace(&path, content)
+    }
+
     pub fn report_path(&self, run: RunId, name: &str) -> PathBuf {
         self.report_dir(run).join(name)
     }
