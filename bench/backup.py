@@ -3,15 +3,12 @@
 Exits with 1 unless it is twice as fast, at most 15% larger, and under 100 MiB of memory.
 """
 
-import os
 import random
-import subprocess
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
-from product import run_study
+from product import command, measured, run_study
 
 MIB = 1 << 20
 RANDOM = random.Random(0)
@@ -36,15 +33,6 @@ def fill(path: Path, size: int, part: Callable[[], bytes]) -> None:
             file.write(part())
 
 
-def measure(command: list[str], folder: Path) -> tuple[float, float]:
-    """Seconds, and the peak memory in MiB."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -59,10 +47,8 @@ def main() -> None:
         data = folder / "data"
         script = "zip -qr ../peer.zip runs reports && sync ../peer.zip"
         script += " && find runs reports -type f -exec sha256sum {} +"
-        theirs, _ = measure(["sh", "-c", script], data)
-        flags = [f"--{it}-dir={folder / it}" for it in ("data", "cache", "config")]
-        program = os.environ.get("SCIENTIFIC_AGENT", "scientific-agent")
-        ours, memory = measure([program, *flags, "backup"], data)
+        theirs, _ = measured(["sh", "-c", f'cd "$0" && {script}', str(data)])
+        ours, memory = measured(command(folder, "backup"))
         size = next((data / "exports/backups").iterdir()).stat().st_size
         larger = size / (folder / "peer.zip").stat().st_size - 1
     print(f"{ours:.1f} s against {theirs:.1f} s, {theirs / ours:.1f}x")

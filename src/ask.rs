@@ -158,20 +158,6 @@ impl Ask {
             ..
         } = self;
         let cells = |values: Vec<String>| values.into_iter().map(CellText).collect();
-        let goal = |metric, at_least, at_most| Goal {
-            metric,
-            at_least,
-            at_most,
-            capability: None,
-        };
-        let floors = sealing
-            .at_least
-            .into_iter()
-            .map(|(metric, it)| goal(metric, Some(it), None));
-        let ceilings = sealing
-            .at_most
-            .into_iter()
-            .map(|(metric, it)| goal(metric, None, Some(it)));
         let mut study = Study {
             goal: self.request,
             providers: limits.provider.into_iter().collect(),
@@ -197,7 +183,7 @@ impl Ask {
                 order_by: sealing.order_by,
                 input: None,
             },
-            acceptance: floors.chain(ceilings).collect(),
+            acceptance: Goal::bounds(sealing.at_least, sealing.at_most),
             budget: Limits {
                 steps: limits.max_steps,
                 seconds: limits.max_seconds,

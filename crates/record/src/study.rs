@@ -179,6 +179,25 @@ impl Study {
     }
 }
 
+impl Goal {
+    /// A goal for each metric's least value, and then one for each metric's greatest.
+    pub fn bounds<T: IntoIterator<Item = (String, f64)>>(floors: T, ceilings: T) -> Vec<Self> {
+        let goal = |metric, at_least, at_most| Self {
+            metric,
+            at_least,
+            at_most,
+            capability: None,
+        };
+        let floors = floors
+            .into_iter()
+            .map(|(metric, it)| goal(metric, Some(it), None));
+        let ceilings = ceilings
+            .into_iter()
+            .map(|(metric, it)| goal(metric, None, Some(it)));
+        floors.chain(ceilings).collect()
+    }
+}
+
 impl Step {
     pub fn call(&self) -> Call {
         Call {

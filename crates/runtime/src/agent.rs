@@ -219,20 +219,6 @@ impl Agent {
 
     fn study(&self, asked: AgentStudy) -> Result<Study, Problem> {
         let cells = |values: Vec<String>| values.into_iter().map(CellText).collect();
-        let goal = |metric, at_least, at_most| Goal {
-            metric,
-            at_least,
-            at_most,
-            capability: None,
-        };
-        let floors = asked
-            .at_least
-            .into_iter()
-            .map(|(metric, it)| goal(metric, Some(it), None));
-        let ceilings = asked
-            .at_most
-            .into_iter()
-            .map(|(metric, it)| goal(metric, None, Some(it)));
         let mut study = Study {
             goal: asked.goal,
             capabilities: asked.capabilities,
@@ -243,7 +229,7 @@ impl Agent {
             not_missing: cells(asked.not_missing),
             sheet: asked.sheet,
             formula: asked.formula,
-            acceptance: floors.chain(ceilings).collect(),
+            acceptance: Goal::bounds(asked.at_least, asked.at_most),
             budget: Limits {
                 steps: asked.max_steps,
                 seconds: asked.max_seconds,

@@ -58,7 +58,8 @@ def scores(model: Json, x: Matrix) -> Matrix:
 
 
 def _linear(model: Json, x: Matrix) -> Matrix:
-    return x @ np.array(model["weights"], dtype=float)
+    product: Matrix = x @ np.array(model["weights"], dtype=float)
+    return product
 
 
 def _gaussian_process(model: Json, x: Matrix) -> Matrix:
@@ -72,7 +73,7 @@ def _boosted(model: Json, x: Matrix) -> Matrix:
     total, rows = np.zeros((len(x), len(model["intercept"]))), np.arange(len(x))
     for tree in model["trees"]:
         feature, threshold, left, right, value = map(np.array, tree["nodes"])
-        node = np.zeros(len(x), dtype=int)
+        node: NDArray[np.intp] = np.zeros(len(x), dtype=int)
         # A leaf's children are both 0, which is the root.
         while (inner := left[node] > 0).any():
             is_left = x[rows, feature[node]] <= threshold[node]

@@ -72,14 +72,14 @@ def prepare(call: Call) -> tuple[Rows, Json]:
     model: Json = {"features": features}
     classify = target in texts or call.inputs.get("classify", False)
     if classify:
-        classes, y = np.unique(cells[target], return_inverse=True)
-        model["classes"] = classes.tolist()
+        classes, places = np.unique(cells[target], return_inverse=True)
+        model["classes"], y = classes.tolist(), places.astype(np.float64)
     else:
         y = inference.numbers(cells[target])
         model |= {"mean": y.mean(), "scale": spread(y)}
         y = (y - model["mean"]) / model["scale"]
     x = inference.encode(features, cells)
-    return Rows(x, y.astype(float), classify, call.seed % 2**32), model
+    return Rows(x, y, classify, call.seed % 2**32), model
 
 
 def describe(name: str, cells: list[str], is_text: bool) -> Json:
