@@ -99,6 +99,7 @@ fn after_change(plugin: &PluginSummary) -> String {
         PluginState::Installed => format!(
             "\nNone of its code has run. Review it with `plugin show {id}`, then `plugin enable {id}`."
         ),
+        PluginState::Enabled if plugin.confined => "\nIts code runs confined.".to_owned(),
         PluginState::Enabled => "\nIts code runs with your authority.".to_owned(),
         _ => String::new(),
     };

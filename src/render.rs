@@ -55,6 +55,7 @@ pub fn run(overview: &Overview) -> String {
             if summary.scored { "Score" } else { "Metrics" },
             score(summary),
         ),
+        ("Outputs", outputs(overview)),
         (
             "Cause",
             problem
@@ -278,6 +279,37 @@ fn score(summary: &RunSummary) -> Vec<String> {
         .iter()
         .map(|(name, &value)| format!("{name} {}", format_metric(value)));
     sealed().unwrap_or_else(|| each.collect())
+}
+
+/// Where a sweep's results are, or else the latest job's numbers and what it printed.
+fn outputs(overview: &Overview) -> Vec<String> {
+    const SHOWN: usize = 12;
+    if overview
+        .decisions
+        .last()
+        .is_some_and(|it| it.gathered.is_some())
+    {
+        return vec![format!(
+            "scientific-agent artifacts {} sweep.csv",
+            overview.summary.run_id
+        )];
+    }
+    let outputs = &overview.outputs;
+    let numbers = outputs
+        .iter()
+        .filter(|(name, it)| it.is_number() && *name != "exit_code");
+    let printed = outputs
+        .get("stdout")
+        .and_then(|it| it.as_str())
+        .unwrap_or_default();
+    let last = printed
+        .lines()
+        .skip(printed.lines().count().saturating_sub(SHOWN));
+    numbers
+        .take(SHOWN)
+        .map(|(name, it)| format!("{name} {it}"))
+        .chain(last.map(String::from))
+        .collect()
 }
 
 /// What the trainer said of it. A model's own words are left to the report, which labels them.

@@ -61,9 +61,9 @@ def test_a_predictor_uses_text_and_gaps_and_flags_what_it_has_not_seen(app):
     ]
     used = ask(app, "Predict the mass", save(app, "new.csv", new)).succeeded()
     rows = used.table("predictions.csv")
-    assert float(rows[0]["Mass_predicted"]) == pytest.approx(80, abs=1.5)
+    assert float(rows[0]["Mass_predicted (mg)"]) == pytest.approx(80, abs=1.5)
     # With no length, all that is known is the range of an oat's mass.
-    assert 30 < float(rows[1]["Mass_predicted"]) < 55
+    assert 30 < float(rows[1]["Mass_predicted (mg)"]) < 55
     assert [it["in_domain"] for it in rows] == ["true", "true", "false"]
 
 
@@ -75,6 +75,35 @@ def test_a_classifier_is_judged_on_balanced_accuracy(app):
     new = save(app, "new.csv", [{"Length (mm)": 6, "Plot": "north", "Mass (mg)": 80}])
     used = ask(app, "Classify the kind", new).succeeded()
     assert used.table("predictions.csv")[0]["Kind_predicted"] == "'+wheat"
+
+
+def test_categories_that_look_like_numbers_stay_what_they_are(app):
+    means, draw = {"01": 5, "02": 25, "wt": 15, "ko": 40, "mut": 30}, random.Random(4)
+    rows = [
+        {"strain": it, "day": day, "growth": means[it] + draw.gauss(0, 0.1)}
+        for day in range(20)
+        for it in means
+    ]
+    request = "Build a reusable predictor of growth"
+    ask(app, request, save(app, "t.csv", rows), "--allow-publishing").succeeded()
+    new = save(app, "new.csv", [{"strain": it, "day": 3} for it in ("01", "02", "wt")])
+    predicted = ask(app, "Predict growth", new).column(
+        "predictions.csv", "growth_predicted"
+    )
+    assert predicted == pytest.approx([5, 25, 15], abs=0.5)
+
+
+def test_a_class_that_no_sealed_row_has_makes_the_verdict_provisional(app):
+    rows = [
+        {"n": it, "x": it % 10 + it / 1000, "state": ["low", "high"][it % 10 > 4]}
+        for it in range(100)
+    ]
+    rows[0]["state"] = rows[1]["state"] = "odd"
+    run = ask(
+        app, "Classify the rows by state", save(app, "t.csv", rows), "--order-by", "n"
+    )
+    assert run.succeeded().summary["provisional"]
+    assert "lack 1 of the classes" in run.text("report.md")
 
 
 @pytest.mark.parametrize("model", ["linear", "boosted", "gaussian_process"])

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sa_record::{CapabilitySpec, Code, Fields, Problem, names};
-use serde::Deserialize;
+use sa_record::{CapabilitySpec, CellText, Code, Fields, Problem, names};
+use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 const MOST_FILES: usize = 64;
@@ -17,7 +17,8 @@ const MOST_SECONDS: f64 = 86_400.0;
 const DESCRIPTION: &str = "Runs your own program, usually Python, in a new folder that holds only \
     `files` and the artifacts that you pass, each under a file name of your choice \
     (artifacts: {\"table.csv\": \"ARTIFACT NAME\"}). A table is UTF-8 CSV with one header row of \
-    column names; an empty cell is missing. List every package that you import in `requirements`, \
+    column names; an empty cell is missing. An attachment under a name that does not end in .csv is \
+    the file as it came. List every package that you import in `requirements`, \
     numpy too. You get back the last 4,000 bytes that it prints, and each file in `outputs` \
     becomes an artifact; nothing else is kept between calls. To hand in a formula for evaluation, \
     write formula.json as {\"formula\": \"2.5*x**2 + 0.1\"} and list it in `outputs`: only the \
@@ -30,6 +31,7 @@ const DESCRIPTION: &str = "Runs your own program, usually Python, in a new folde
 pub struct Request {
     #[serde(default)]
     pub files: BTreeMap<String, String>,
+    #[serde(deserialize_with = "words")]
     pub command: Vec<String>,
     #[serde(default)]
     pub outputs: Vec<String>,
@@ -51,7 +53,7 @@ pub(crate) fn spec() -> CapabilitySpec {
             },
             "command": {
                 "description": "The program and its arguments. No shell reads them.",
-                "type": "array", "items": text, "minItems": 1,
+                "type": "array", "items": {"type": ["string", "number"]}, "minItems": 1,
             },
             "outputs": {
                 "description": "Files that the program must write. A .csv, with a header row, \
@@ -122,6 +124,12 @@ impl Request {
     pub fn seconds(&self) -> f64 {
         self.timeout_seconds.unwrap_or(DEFAULT_SECONDS)
     }
+}
+
+/// A sweep gives numbers.
+fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let words = Vec::<CellText>::deserialize(deserializer)?;
+    Ok(words.into_iter().map(|it| it.0).collect())
 }
 
 /// The last part of a checked path.

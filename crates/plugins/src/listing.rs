@@ -108,6 +108,7 @@ fn available(manifest: &Manifest, sha256: Digest) -> PluginDetail {
     contents.python = Some(python(manifest));
     contents.manifest = Some(manifest.text.clone());
     contents.package_sha256 = Some(sha256);
+    summary.confined = manifest.tool.is_some();
     contents.tool = manifest.tool.clone();
     detail
 }
@@ -163,6 +164,7 @@ fn bare<'a>(id: &str, specs: impl Iterator<Item = &'a CapabilitySpec> + Clone) -
             category: Category::Domain,
             available_version: None,
             environment_id: None,
+            confined: false,
             load_error: None,
             capabilities: specs.clone().map(|it| it.name.clone()).collect(),
             actions: Vec::new(),

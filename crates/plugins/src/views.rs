@@ -17,6 +17,8 @@ pub struct PluginSummary {
     /// The catalog's version, if it is newer than the installed one.
     pub available_version: Option<String>,
     pub environment_id: Option<String>,
+    /// True of a generated plugin, however it was installed.
+    pub confined: bool,
     /// In Error: what failed, and from the second line on what to do.
     pub load_error: Option<String>,
     pub capabilities: Vec<String>,

@@ -25,6 +25,7 @@ mod table_study;
 mod terms;
 mod tool;
 mod verdict;
+mod wishes;
 
 pub use artifact::{Artifact, Clearance, Visibility, kinds};
 pub use briefing::{Briefing, Move};

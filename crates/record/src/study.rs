@@ -135,48 +135,6 @@ impl Study {
         self.inputs.insert(name.clone(), InputSource::file(path));
         name
     }
-
-    pub fn wants_a_predictor(&self) -> bool {
-        // In "Is x a predictor of y?" it is a feature.
-        let is_ordered = || {
-            !self.goal.contains('?') || self.says("build|train|make|create|need|want|give|reusable")
-        };
-        let nouns = "a predictor|reusable predictor|predictor of|predictor for|predictor that|\
-            a surrogate|reusable surrogate|surrogate model|an emulator|reusable emulator";
-        let asked = || {
-            (self.says(nouns) && is_ordered() || self.wants_classes())
-                && !self.says("formula|equation|law|polynomial|pysr")
-        };
-        self.formula.is_none() && self.predictor.unwrap_or_else(asked)
-    }
-
-    pub fn wants_classes(&self) -> bool {
-        self.says("classifier|classify|classifies")
-    }
-
-    pub fn wants_a_tool(&self) -> bool {
-        // "The tool" alone may be what was measured.
-        let phrases = "reusable|re usable|can reuse|to reuse|publish it|publish a|a plugin|\
-            as a tool|into a tool|a tool that|a tool to|a tool for";
-        self.reusable.unwrap_or_else(|| self.says(phrases))
-    }
-
-    /// A wish that is not permitted changes nothing in how a table is studied.
-    pub fn leaves_a_tool(&self) -> bool {
-        self.permissions.publish_plugins && self.wants_a_tool()
-    }
-
-    /// Whether the goal has one of these phrases, which `|` parts, in any case and punctuation.
-    pub fn says(&self, phrases: &str) -> bool {
-        let spaced = |text: &str| {
-            let words = text.split(|c: char| !c.is_alphanumeric());
-            let words = words.filter(|it| !it.is_empty()).map(str::to_lowercase);
-            words.fold(" ".to_owned(), |all, word| all + &word + " ")
-        };
-        let goal = spaced(&self.goal);
-        let mut phrases = phrases.split('|').map(spaced);
-        phrases.any(|it| it != " " && goal.contains(&it))
-    }
 }
 
 impl Goal {

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Alternative, Application, Code, Decision, Digest, Finding, Job, JobId, JobState, Law, Lease,
-    Metrics, Outcome, Parameter, Phase, Problem, Publication, Reason, RunId, RunState, Score,
-    Spending, Term,
+    Alternative, Application, Code, Decision, Digest, Fields, Finding, Job, JobId, JobState, Law,
+    Lease, Metrics, Outcome, Parameter, Phase, Problem, Publication, Reason, RunId, RunState,
+    Score, Spending, Term,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -109,6 +109,9 @@ pub struct Overview {
     pub decisions: Vec<Decision>,
     /// The jobs that are running, or that were when an INTERRUPTED run was cut off.
     pub unfinished: Vec<Job>,
+    /// What the latest job gave, unless the study is about a table or that job was part of a sweep.
+    #[schema(value_type = HashMap<String, Value>)]
+    pub outputs: Fields,
     pub activity: Option<Activity>,
     pub notes: Vec<String>,
     pub actions: Vec<Action>,
@@ -218,6 +221,7 @@ impl Overview {
             law: None,
             decisions: Vec::new(),
             unfinished: Vec::new(),
+            outputs: Fields::new(),
             activity: None,
             notes: Vec::new(),
         }
@@ -289,7 +293,13 @@ impl RunState {
             gathered: decision.gathered,
             problems: decision.problems.iter().take(SHOWN).cloned().collect(),
         };
+        let is_plain = self.contract.table.is_none() && self.contract.tool.is_none();
+        let job = self
+            .jobs
+            .last()
+            .filter(|it| is_plain && self.decisions[it.decision].swept.is_empty());
         Overview {
+            outputs: job.map(|it| it.outputs.clone()).unwrap_or_default(),
             terms: self.contract.terms(),
             score: self.score(),
             law: self.verdict.as_ref().and_then(|it| it.law.clone()),

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Artifact, ArtifactId, Criterion, Job, JobId, JobState, Law, Metrics, Problem, RunState, kinds,
-    names,
+    Artifact, ArtifactId, Criterion, Job, JobId, JobState, Law, Metrics, Problem, RunState,
+    TableStudy, kinds, names,
 };
 
 /// Why the work stopped.
@@ -29,7 +29,7 @@ pub struct Verdict {
     pub score: Score,
     pub law: Option<Law>,
     pub finding: Option<Finding>,
-    /// Whether it rests on one holdout of too few rows.
+    /// Whether it rests on one holdout of too few rows, or of too few of some class.
     pub provisional: bool,
     /// How often this table's sealed rows have been scored, by this run and by others.
     pub looks: u32,
@@ -114,6 +114,16 @@ impl Score {
         !self.checks.is_empty() && self.checks.iter().all(|check| check.met)
     }
 
+    /// How many of the working rows' classes were not among the sealed ones.
+    pub fn unscored_classes(&self, table: &TableStudy) -> usize {
+        let scored = self
+            .metrics
+            .get("baseline_balanced_accuracy")
+            .map(|chance| chance.recip().round());
+        let both = table.classes.zip(scored);
+        both.map_or(0, |(all, scored)| all.saturating_sub(scored as usize))
+    }
+
     /// The score that these jobs give the one result that they are about.
     fn by(run: &RunState, jobs: &[&Job]) -> Self {
         let check = |criterion: &Criterion| {
@@ -176,7 +186,8 @@ impl Verdict {
             reason,
             problem,
             finding: law.as_ref().and_then(|law| Finding::of(law, &score)),
-            provisional: score.is_scored() && table.is_some_and(|it| it.is_provisional()),
+            provisional: score.is_scored()
+                && table.is_some_and(|it| it.is_provisional() || score.unscored_classes(it) > 0),
             score,
             law,
             looks,

@@ -7,6 +7,7 @@ use crate::cell::{self, Missing};
 use crate::dates::{self, Order};
 use crate::grid::Row;
 use crate::names::{Header, fold};
+use crate::table::unguarded;
 
 pub struct Field {
     pub header: Header,
@@ -16,6 +17,8 @@ pub struct Field {
     pub numbers: Vec<f64>,
     /// For text, and for dates as written.
     pub texts: Vec<String>,
+    /// Every cell as it stands, kept only for a table that predictions are to be added to.
+    pub written: Vec<String>,
     pub missing: usize,
     /// Raised only if the column is used.
     pub fault: Option<Fault>,
@@ -111,7 +114,7 @@ impl<'a> Source<'a> {
     pub fn text(self, header: Header) -> Field {
         let texts = (0..self.rows.len()).into_par_iter().map(|row| {
             let cell = Some(self.cell(row)).filter(|it| !self.missing.is_text(it));
-            cell.unwrap_or_default().to_owned()
+            unguarded(cell.unwrap_or_default()).to_owned()
         });
         let texts: Vec<String> = texts.collect();
         Field {
@@ -253,6 +256,7 @@ impl Field {
             missing: numbers.iter().filter(|it| it.is_nan()).count(),
             numbers,
             texts: Vec::new(),
+            written: Vec::new(),
             fault: None,
             is_plus_minus: false,
         }

@@ -5,6 +5,7 @@
 //! takes a sheet to the [`Table`]s of a study: `choice` picks columns, `faults` checks them,
 //! `fingerprint` puts the rows in an order of their own, and `split` seals some.
 
+mod applying;
 mod categories;
 mod cell;
 mod choice;

@@ -16,7 +16,7 @@ pub struct Request {
 }
 
 /// `Y` is the target's phrase and `X` the features'. The first that names a target counts.
-const PHRASINGS: [&str; 11] = [
+const PHRASINGS: [&str; 12] = [
     "(?:effects?|influence|impact) of X (?:up)?on Y",
     "(?:dependence|dependency|variation|scaling) of Y (?:on|upon|with) X",
     "Y (?:depends?|depending|dependent)(?: (?:up)?on(?: X)?)?",
@@ -30,6 +30,7 @@ const PHRASINGS: [&str; 11] = [
      (?: (?:from|using|given|based on) X)?",
     "(?:predict|model|explain|estimate|fit|describe|forecast|regress|classif(?:y|ie))(?:s|ing)? Y\
      (?: (?:from|using|with|by|given|based on|to|on) X)?",
+    "classify (?:[a-z]+ ){1,3}(?:by|into) Y",
     "Y (?:= ?f ?|~ ?)X",
     "(?:find|get|derive|compute|calculate) Y (?:from|using|given) X",
 ];

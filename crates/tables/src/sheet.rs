@@ -5,7 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use sa_record::{
     Code, ColumnKind, ColumnOutline, DecimalMark, LeftOutRows, Problem, Study, TableOutline,
-    Variable, suggest,
+    suggest,
 };
 
 use crate::cell::Missing;
@@ -14,7 +14,6 @@ use crate::field::{FaultKind, Field, Marks, Source};
 use crate::grid::Block;
 use crate::layout::Layout;
 use crate::names::{self, Header, fold};
-use crate::request::Request;
 use crate::{Column, Table, Values, faults, left_out_rows, limits, listed, workbook};
 
 pub struct Sheet {
@@ -60,20 +59,6 @@ impl Sheet {
             rows: self.lines.len(),
             columns: columns.collect(),
         }
-    }
-
-    /// Whether the study names a column of this table, with values in it, as its target.
-    pub fn has_target_of(&self, study: &Study) -> bool {
-        let named = study.target.as_deref().and_then(|it| self.find(it).ok());
-        let target = named.or_else(|| Request::read(&study.goal, self).target);
-        target.is_some_and(|it| !self.fields[it].is_empty())
-    }
-
-    /// The column that answers to a variable of another table, by its header or its name.
-    pub fn counterpart(&self, variable: &Variable) -> Option<ColumnOutline> {
-        let mut names = [&variable.label, &variable.name].into_iter();
-        let column = names.find_map(|it| self.find(it).ok())?;
-        Some(self.outline("").columns.swap_remove(column))
     }
 
     /// Every column that is not ignored, with dates as text.
@@ -140,11 +125,17 @@ impl Sheet {
         };
         let fields = surveyed.par_iter().flat_map_iter(|(source, kind, marks)| {
             let header = Header::new(&layout.names, &layout.units, source.column);
-            match kind {
+            let mut fields = match kind {
                 ColumnKind::Text => vec![source.text(header)],
                 ColumnKind::Date => vec![source.dates(header)],
                 ColumnKind::Number => decimals.read(*source, marks, header),
+            };
+            if study.applied_tool().is_some() {
+                fields[0].written = (0..rows.len())
+                    .map(|row| source.cell(row).to_owned())
+                    .collect();
             }
+            fields
         });
         let mut fields: Vec<Field> = fields.collect();
         fields.retain(|it| !(it.header.text.is_empty() && it.is_empty()));

@@ -225,6 +225,12 @@ impl PartialEq for Values {
     }
 }
 
+/// A person's cell, without the apostrophe that has kept a spreadsheet from running it.
+pub(crate) fn unguarded(cell: &str) -> &str {
+    let text = cell.strip_prefix('\'');
+    text.filter(|it| it.starts_with(ACTIVE)).unwrap_or(cell)
+}
+
 /// Cuts CSV into blocks of about a megabyte, at line ends outside quotes.
 pub(crate) fn blocks(bytes: &[u8]) -> Vec<Range<usize>> {
     let (mut blocks, mut start, mut end, mut quotes) = (Vec::new(), 0, 0, 0);

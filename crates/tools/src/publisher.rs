@@ -158,7 +158,7 @@ fn blueprint(run: &RunState, predictor: Predictor, card: ModelCard) -> Blueprint
         "name": format!("{id}.predict"),
         "description": format!("{} Makes {}, and flags the rows outside its validity domain.", description.trim(), names::PREDICTIONS_CSV),
         "input_schema": {"type": "object", "additionalProperties": false, "properties": {"columns": columns}},
-        "artifact_inputs": {names::TABLE: kinds::TABLE},
+        "artifact_inputs": {names::TABLE: kinds::TABLE, "as_written": "*?"},
         "cost_hints": {"seconds": 1},
         "tags": card.tags,
     });

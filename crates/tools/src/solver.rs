@@ -31,8 +31,19 @@ pub fn pack(mut files: Files) -> Result<Vec<u8>, Problem> {
             hint,
         ));
     }
+    while let Some(folder) = wrapper(files.by_path.keys()) {
+        files.enter(&folder);
+    }
     mark_programs(&mut files);
     files.zip()
+}
+
+/// A ZIP as it is; or, if all of it lies in one folder, that folder packed.
+pub fn unwrapped(zip: Vec<u8>) -> Result<Vec<u8>, Problem> {
+    match wrapper(Files::unzip_heads(&zip[..], |_| 0)?.by_path.keys()) {
+        Some(_) => pack(Files::unzip(&zip[..])?),
+        None => Ok(zip),
+    }
 }
 
 pub fn unpack(bundle: impl Read, folder: &Path) -> Result<(), Problem> {
@@ -75,6 +86,15 @@ pub fn profile(bundle: &[u8]) -> Result<Solver, Problem> {
         readme: encoding_rs::UTF_8.decode(text).0.into_owned(),
         files: heads.keys().cloned().collect(),
     })
+}
+
+/// The folder, with its `/`, that holds all of these paths.
+fn wrapper<'a>(mut paths: impl Iterator<Item = &'a String>) -> Option<String> {
+    let first = paths.next()?;
+    let folder = &first[..=first.find('/')?];
+    paths
+        .all(|it| it.starts_with(folder))
+        .then(|| folder.to_owned())
 }
 
 fn mark_programs(files: &mut Files) {

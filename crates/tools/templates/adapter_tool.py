@@ -47,5 +47,8 @@ def run(*arguments: object) -> None:
     """Runs a script on this worker's own Python, with nothing more than it has."""
     bare = ["-S"] if sys.flags.no_site else []
     command = [sys.executable, "-B", *bare, *map(str, arguments)]
-    if code := subprocess.run(command, check=False).returncode:
-        raise PluginError(f"The adapter exited with code {code}.")
+    done = subprocess.run(command, check=False, stderr=subprocess.PIPE)
+    sys.stderr.write(said := done.stderr.decode(errors="replace"))
+    if done.returncode:
+        last = said.strip().rpartition("\n")[2]
+        raise PluginError(f"The adapter exited with code {done.returncode}. {last}")

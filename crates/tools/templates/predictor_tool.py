@@ -3,9 +3,10 @@
 import csv
 import json
 import math
+import re
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from scientific_agent import Artifact, Call, PluginError, Result, ScientificPlug
 HERE = Path(__file__).parent
 TOOL = json.loads((HERE / "plugin.json").read_bytes())["tool"]
 INPUTS, OUTPUT = TOOL["card"]["inputs"], TOOL["card"]["output"]
+ADDED = [f"{OUTPUT['name']}_predicted", "in_domain", "why_outside"]
+RESULT = Path("predictions.csv")
 ACTIVE = ("=", "+", "-", "@", "\t", "\r", "\n")
 """A text that starts so is stored behind an apostrophe, so that no spreadsheet runs it."""
 
@@ -27,23 +30,45 @@ class Tool(ScientificPlugin):
         features = [[row[it] for it in places] for row in rows]
         usable = [all(map(is_usable, INPUTS, cells)) for cells in features]
         predicted = predict(it for it, ok in zip(features, usable) if ok)
-        outside = 0
-        for row, cells, is_predicted in zip(rows, features, usable):
+        added = []
+        for cells, is_predicted in zip(features, usable):
             value = next(predicted) if is_predicted else ""
             flaws = list(filter(None, map(flaw, INPUTS, cells)))
             flaws = flaws or ([] if value else ["the model gives no value"])
-            outside += bool(flaws)
-            row += [value, str(not flaws).lower(), inert("; ".join(flaws))]
-        added = {f"{OUTPUT['name']}_predicted": is_text(OUTPUT)}
-        for name, text in (added | {"in_domain": True, "why_outside": True}).items():
-            while name in header:
-                name += "_"
-            header[name] = text
-        write(Path("predictions.csv"), header, rows)
+            added.append([value, str(not flaws).lower(), inert("; ".join(flaws))])
+        if original := call.artifacts.get("as_written"):
+            add_to_original(original, added)
+        else:
+            names = list(unused(ADDED, header))
+            header |= zip(names, (is_text(OUTPUT), True, True))
+            write(RESULT, header, [row + more for row, more in zip(rows, added)])
+        outside = sum(row[1] == "false" for row in added)
         return Result(
             outputs={"rows": len(rows), "outside_domain": outside},
-            artifacts=[Artifact("predictions.csv", type="table")],
+            artifacts=[Artifact(RESULT, type="file" if original else "table")],
         )
+
+
+def add_to_original(path: Path, added: list[list[str]]) -> None:
+    """The person's own headers and cells stay as they are, so that the rows can be joined back."""
+    with path.open(newline="", encoding="utf-8") as file:
+        header, *rows = (
+            [inert_unless_number(it) for it in row] for row in csv.reader(file)
+        )
+    if len(rows) != len(added):
+        raise PluginError("`as_written` has other rows than `table`.")
+    unit = f" ({OUTPUT['unit']})" if OUTPUT["unit"] else ""
+    header += list(unused([ADDED[0] + unit, *ADDED[1:]], header))
+    with RESULT.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerows([header, *(row + more for row, more in zip(rows, added))])
+
+
+def unused(names: Iterable[str], taken: Container[str]) -> Iterator[str]:
+    for name in names:
+        while name in taken:
+            name += "_"
+        yield name
 
 
 def place(column: Column, header: dict[str, bool], renamed: dict[str, str]) -> int:
@@ -93,16 +118,23 @@ def run(*arguments: object) -> None:
     """Runs a script on this worker's own Python, with nothing more than it has."""
     bare = ["-S"] if sys.flags.no_site else []
     command = [sys.executable, "-B", *bare, *map(str, arguments)]
-    if code := subprocess.run(command, check=False).returncode:
-        raise PluginError(f"The predictor exited with code {code}.")
+    done = subprocess.run(command, check=False, stderr=subprocess.PIPE)
+    sys.stderr.write(said := done.stderr.decode(errors="replace"))
+    if done.returncode:
+        last = said.strip().rpartition("\n")[2]
+        raise PluginError(f"The predictor exited with code {done.returncode}. {last}")
 
 
 def finite(cell: str) -> str:
-    return repr(float(cell)) if cell and math.isfinite(float(cell)) else ""
+    return cell.strip() if cell and math.isfinite(float(cell)) else ""
 
 
 def inert(text: str) -> str:
     return "'" + text if text.startswith(ACTIVE) else text
+
+
+def inert_unless_number(cell: str) -> str:
+    return cell if re.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+)?%?", cell) else inert(cell)
 
 
 def read(path: Path) -> tuple[dict[str, bool], list[list[str]]]:

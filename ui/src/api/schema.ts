@@ -1724,6 +1724,10 @@ export interface components {
             finding?: string | null;
             law?: components["schemas"]["Law"] | null;
             notes: string[];
+            /** @description What the latest job gave, unless the study is about a table or that job was part of a sweep. */
+            outputs: {
+                [key: string]: unknown;
+            };
             score: components["schemas"]["Score"];
             summary: components["schemas"]["RunSummary"];
             /** @description The contract in plain words. */
@@ -1779,6 +1783,8 @@ export interface components {
             available_version?: string | null;
             capabilities: string[];
             category: components["schemas"]["Category"];
+            /** @description True of a generated plugin, however it was installed. */
+            confined: boolean;
             description: string;
             environment_id?: string | null;
             id: string;
@@ -2306,7 +2312,7 @@ export interface components {
             looks: number;
             outcome: components["schemas"]["Outcome"];
             problem?: components["schemas"]["Problem"] | null;
-            /** @description Whether it rests on one holdout of too few rows. */
+            /** @description Whether it rests on one holdout of too few rows, or of too few of some class. */
             provisional: boolean;
             reason?: components["schemas"]["Reason"] | null;
         };

@@ -137,7 +137,11 @@ fn grant(
                     let hint = "Use letters, digits, dots, dashes and underscores.".to_owned();
                     return Err(invalid(format!("`{name}` is not a plain file name."), hint));
                 }
-                Ok((name.clone(), find(run, wanted, clearance)?.clone()))
+                let artifact = find(run, wanted, clearance)?;
+                let wants_csv =
+                    capability == names::EXECUTE && name.to_lowercase().ends_with(".csv");
+                let original = as_attached(run, artifact).filter(|_| !wants_csv);
+                Ok((name.clone(), original.unwrap_or(artifact).clone()))
             })
             .collect();
     }
@@ -187,6 +191,13 @@ fn grant(
         granted.insert(input.clone(), artifact.clone());
     }
     Ok(granted)
+}
+
+/// The public file that a clean table was read from. Cleaning would spoil a solver's input deck.
+fn as_attached<'a>(run: &'a RunState, table: &Artifact) -> Option<&'a Artifact> {
+    let original = run.artifact(*table.inputs.first()?)?;
+    (table.id.0 <= run.attached && table.kind == kinds::TABLE && original.is_public())
+        .then_some(original)
 }
 
 /// The newest of these types. In a table study, a sweep's results never stand in for the rows.

@@ -43,6 +43,12 @@ pub(super) fn awaits_gathering(run: &RunState) -> bool {
     last.is_some_and(|it| !it.swept.is_empty() && it.gathered.is_none())
 }
 
+/// A failure's first line, and its last, which is where a program says what went wrong.
+fn gist(problem: &Problem) -> String {
+    let mut lines = problem.message.lines();
+    Vec::from_iter(lines.next().into_iter().chain(lines.next_back())).join(" ")
+}
+
 /// Columns in the order in which they first appear.
 struct Columns {
     rows: usize,
@@ -74,10 +80,7 @@ impl Driver {
         }
         let mut read = Vec::new();
         for job in jobs {
-            failures[job.call] = job
-                .problem
-                .as_ref()
-                .map(|it| it.message.lines().take(1).collect());
+            failures[job.call] = job.problem.as_ref().map(gist);
             let metrics = job
                 .metrics
                 .iter()

@@ -1,9 +1,7 @@
 //! Leasing a published predictor by its card. The study then becomes a plan of one step.
 
-use sa_record::{
-    ColumnKind, Domain, Fields, ModelCard, Problem, ProviderInfo, ReasonerKind, ReasonerSpec, Step,
-    Study, names, suggest,
-};
+use sa_plugins::{PluginState, PluginSummary, Plugins};
+use sa_record::{ModelCard, Problem, ProviderInfo, ReasonerKind, ReasonerSpec, Step, Study, names};
 use sa_store::Store;
 use sa_tables::Sheet;
 
@@ -11,8 +9,7 @@ use super::invalid;
 use super::source::Source;
 use crate::registry::Registry;
 
-/// As a `tool`, says that none is to be applied, whatever the goal says.
-pub(super) const NO_TOOL: &str = "none";
+const AS_WRITTEN: &str = "as_written";
 
 type Published<'a> = (&'a ProviderInfo, &'a ModelCard);
 
@@ -20,9 +17,9 @@ type Published<'a> = (&'a ProviderInfo, &'a ModelCard);
 pub(super) fn planned(study: Study, registry: &Registry, store: &Store) -> Result<Study, Problem> {
     let named = named(&study, registry)?;
     let mut inputs = study.inputs.iter();
-    let (input, source) = match (inputs.next(), inputs.next(), study.tool.as_deref()) {
+    let (input, source) = match (inputs.next(), inputs.next(), study.applied_tool()) {
         (Some(only), None, _) if !named.is_empty() => only,
-        (_, _, None | Some(NO_TOOL)) => return Ok(study),
+        (_, _, None) => return Ok(study),
         _ => {
             return Err(invalid(
                 "A predictor is applied to one table.",
@@ -36,16 +33,22 @@ pub(super) fn planned(study: Study, registry: &Registry, store: &Store) -> Resul
     }
     let (_, sheet) = source.read_table(&study)?;
     // A table that holds the answers is there to be studied.
-    let insists =
-        study.tool.is_some() || study.says("apply|published") || study.says(&named[0].0.provider);
+    let insists = study.tool.is_some()
+        || study.says("apply|published|missing|blank|empty")
+        || study.says(&named[0].0.provider);
     if !insists && sheet.has_target_of(&study) {
         return Ok(study);
     }
-    let (info, columns) = only_fit(&named, &sheet, &source.file_name)?;
+    let info = only_fit(&named, &sheet, &source.file_name)?;
+    let given = [
+        (names::TABLE, input.clone()),
+        (AS_WRITTEN, as_written(input)),
+    ];
     let step = Step {
         capability: Some(info.spec.name.clone()),
-        inputs: Fields::from_iter([("columns".to_owned(), columns.into())]),
-        artifacts: [(names::TABLE.to_owned(), input.clone())].into(),
+        artifacts: given
+            .map(|(input, artifact)| (input.to_owned(), artifact))
+            .into(),
         ..Step::default()
     };
     Ok(Study {
@@ -60,6 +63,32 @@ pub(super) fn planned(study: Study, registry: &Registry, store: &Store) -> Resul
     })
 }
 
+/// The card of the predictor that a planned study applies.
+pub(super) fn card<'a>(study: &Study, registry: &'a Registry) -> Option<&'a ModelCard> {
+    let id = study.applied_tool()?;
+    let offer = registry.all().find(|it| it.info().provider == id)?;
+    offer.info().tool.as_ref()?.card.as_ref()
+}
+
+/// The name of the artifact that holds an input's cells as the person wrote them.
+pub(super) fn as_written(input: &str) -> String {
+    format!("{input}-as-written.csv")
+}
+
+/// A request that names no column of its table may be meant for a tool that is not enabled.
+pub(super) fn mention_idle(mut problem: Problem, plugins: &Plugins) -> Problem {
+    if problem.fixes.iter().any(|it| it.key == "target") {
+        let all = plugins.list().unwrap_or_default().into_iter();
+        let idle =
+            all.filter(|it| it.id.starts_with("generated.") && it.state != PluginState::Enabled);
+        for PluginSummary { id, name, .. } in idle.take(5) {
+            problem.hint +=
+                &format!("\n{name} is not enabled: scientific-agent plugin enable {id}");
+        }
+    }
+    problem
+}
+
 /// The predictors that the study names: by id, or else by a tag on their cards.
 fn named<'a>(study: &Study, registry: &'a Registry) -> Result<Vec<Published<'a>>, Problem> {
     let infos = registry.all().map(|it| it.info());
@@ -68,7 +97,7 @@ fn named<'a>(study: &Study, registry: &'a Registry) -> Result<Vec<Published<'a>>
     let is_open =
         study.reasoner.steps.is_empty() && study.capabilities.is_empty() && study.formula.is_none();
     match study.tool.as_deref() {
-        Some(NO_TOOL) => Ok(Vec::new()),
+        Some(_) if study.applied_tool().is_none() => Ok(Vec::new()),
         Some(_) if !is_open => Err(invalid(
             "A study that applies a `tool` takes no plan, formula or capabilities.",
             "Leave those out, or call the tool's capability in the plan.",
@@ -76,7 +105,7 @@ fn named<'a>(study: &Study, registry: &'a Registry) -> Result<Vec<Published<'a>>
         Some(id) => Some(those(&|it| it.0.provider == id))
             .filter(|it| !it.is_empty())
             .ok_or_else(|| {
-                let hint = suggest(id, all.clone().map(|it| &*it.0.provider));
+                let hint = "`scientific-agent plugin list` shows what is installed, and `plugin enable ID` enables it.";
                 invalid(format!("There is no enabled predictor `{id}`."), hint)
             }),
         None if !is_open || study.by_agent => Ok(Vec::new()),
@@ -88,17 +117,17 @@ fn named<'a>(study: &Study, registry: &'a Registry) -> Result<Vec<Published<'a>>
     }
 }
 
-/// The one of them that the table has the columns for, and those columns.
+/// The one of them that the table has the columns for.
 fn only_fit<'a>(
     named: &[Published<'a>],
     sheet: &Sheet,
     file: &str,
-) -> Result<(&'a ProviderInfo, Fields), Problem> {
+) -> Result<&'a ProviderInfo, Problem> {
     let (mut fits, mut flaws) = (Vec::new(), Vec::new());
-    for (info, card) in named {
-        match columns(card, sheet) {
-            Ok(columns) => fits.push((*info, *card, columns)),
-            Err(flaw) => flaws.push(format!(
+    for &(info, card) in named {
+        match sheet.misfit(card) {
+            None => fits.push((info, card)),
+            Some(flaw) => flaws.push(format!(
                 "{} cannot be applied: {file} {flaw}.",
                 info.provider
             )),
@@ -107,7 +136,7 @@ fn only_fit<'a>(
     if fits.len() > 1 {
         let listed = fits
             .iter()
-            .map(|(info, card, _)| format!("\n{}: {}", info.provider, card.relation()));
+            .map(|(info, card)| format!("\n{}: {}", info.provider, card.relation()));
         let message = format!(
             "Several published predictors fit:{}",
             listed.collect::<String>()
@@ -123,26 +152,5 @@ fn only_fit<'a>(
     }
     let hint = "Give the table the predictor's columns, or add `--tool none` to do without it.";
     let fit = fits.pop().ok_or_else(|| invalid(flaws.join("\n"), hint))?;
-    Ok((fit.0, fit.2))
-}
-
-/// The table's name for each feature, or what is wrong with the table.
-fn columns(card: &ModelCard, sheet: &Sheet) -> Result<Fields, String> {
-    let mut columns = Fields::new();
-    for input in &card.inputs {
-        let (wanted, label) = (&input.variable, &input.variable.label);
-        let found = sheet
-            .counterpart(wanted)
-            .ok_or_else(|| format!("has no column `{label}`"))?;
-        if matches!(input.domain, Domain::Number { .. }) && found.kind != ColumnKind::Number {
-            return Err(format!("has no numbers in `{}`", found.variable.label));
-        }
-        if let (Some(its), Some(ours)) = (&found.variable.unit, &wanted.unit)
-            && its != ours
-        {
-            return Err(format!("gives `{}` in {its}, not in {ours}", wanted.name));
-        }
-        columns.insert(wanted.name.clone(), found.variable.name.into());
-    }
-    Ok(columns)
+    Ok(fit.0)
 }

@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use sa_record::{
-    ArtifactId, Input, Problem, ReasonerKind, Solver, Study, TableOutline, TableStudy, Visibility,
-    kinds, suggest,
+    ArtifactId, Input, ModelCard, Problem, ReasonerKind, Solver, Study, TableOutline, TableStudy,
+    Visibility, kinds, suggest,
 };
 use sa_store::Store;
 use sa_tables::{Column, Sealed, Sheet, Table, Values};
 
 use super::material::{Content, Item, Material};
 use super::source::{Loaded, Source};
-use super::{NO_TARGET, invalid};
+use super::{NO_TARGET, applying, invalid};
 use crate::execution::sealed::{FOLD, SEALED_FOLDS, SEALED_ROWS};
 
 /// The attachments, with the studied table and any holdout file first.
@@ -58,13 +58,17 @@ impl Inputs {
         Some(sheet.outline(&loaded.input.name))
     }
 
-    pub fn prepare(self, study: &Study) -> Result<Intake, Problem> {
+    /// `card` is that of the predictor that the study applies.
+    pub fn prepare(self, study: &Study, card: Option<&ModelCard>) -> Result<Intake, Problem> {
         let mut intake = Intake::default();
         if let Some(studied) = self.studied {
             intake.table = Some(intake.seal(study, studied, self.holdout)?);
         }
         for source in self.others {
-            intake.add_other(study, source)?;
+            match card {
+                Some(card) => intake.add_for_predictor(study, source, card)?,
+                None => intake.add_other(study, source)?,
+            }
         }
         intake.check_nothing_private_is_public()?;
         Ok(intake)
@@ -117,6 +121,27 @@ impl Intake {
         );
         self.add_table(&name, &prepared.working, Visibility::Public, original);
         Ok(prepared.study)
+    }
+
+    fn add_for_predictor(
+        &mut self,
+        study: &Study,
+        source: Source,
+        card: &ModelCard,
+    ) -> Result<(), Problem> {
+        let (mut loaded, sheet) = source.read_table(study)?;
+        let (features, written) = (sheet.features(card, study)?, sheet.as_written()?);
+        loaded.input.left_out_rows = sheet.left_out;
+        let original = self.add_file(source.file_name, kinds::FILE, loaded);
+        self.add_table(&source.name, &features, source.visibility, original);
+        self.material.add(Item {
+            name: applying::as_written(&source.name),
+            kind: kinds::FILE,
+            visibility: source.visibility,
+            content: Content::Bytes(written),
+            made_from: vec![original],
+        });
+        Ok(())
     }
 
     /// A table is kept both as it came and clean; the clean one takes the input's name.

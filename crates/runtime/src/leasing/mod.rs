@@ -159,7 +159,9 @@ impl Runtime {
             table,
             solvers,
             material,
-        } = inputs.prepare(study)?;
+        } = inputs
+            .prepare(study, applying::card(study, registry))
+            .map_err(|it| applying::mention_idle(it, &self.plugins))?;
         let tool = tools::task(study, table.as_ref(), solvers)?;
         let mut offers = capabilities::choose(study, table.as_ref(), tool.as_ref(), registry)?;
         tools::check_permissions(&offers, &permissions)?;

@@ -74,7 +74,7 @@ impl Source {
         let read = || {
             let zip = match self.path.is_dir() {
                 true => solver::pack(Files::read(&self.path)?)?,
-                false => self.head(Files::MAX_ZIP_BYTES + 1)?,
+                false => solver::unwrapped(self.head(Files::MAX_ZIP_BYTES + 1)?)?,
             };
             let solver = solver::profile(&zip)?;
             let lacks = match (

@@ -4,7 +4,6 @@ use sa_record::{
     Code, Goal, Permissions, Problem, ReasonerKind, Solver, Study, TableStudy, ToolTask, names,
 };
 
-use super::applying::NO_TOOL;
 use super::capabilities::Offers;
 use super::invalid;
 
@@ -13,7 +12,7 @@ pub(super) fn task(
     table: Option<&TableStudy>,
     mut solvers: Vec<(String, Solver)>,
 ) -> Result<Option<ToolTask>, Problem> {
-    if let Some(plugin) = study.tool.clone().filter(|it| it != NO_TOOL) {
+    if let Some(plugin) = study.applied_tool().map(String::from) {
         return Ok(Some(ToolTask::Apply { plugin }));
     }
     if table.is_some() {

@@ -9,7 +9,7 @@ mod replay;
 
 use sa_record::{
     Answer, Call, Code, Contract, Ending, ModelUsage, Move, Problem, ReasonerKind, RunState,
-    Watcher,
+    Watcher, count,
 };
 use sa_store::RunFolder;
 
@@ -114,7 +114,14 @@ pub(crate) fn evaluation_calls(contract: &Contract) -> Vec<Call> {
 /// How a Reasoner that cannot change course ends when its last step went wrong.
 fn stop_on_problem(run: &RunState) -> Option<Choice> {
     let last = run.decisions.last()?;
-    let problem = last.problems.first()?;
+    let mut problem = last.problems.first()?.clone();
+    if last.gathered.is_some() {
+        let (failed, points) = (last.problems.len(), count(last.calls.len(), "point"));
+        problem.message.insert_str(
+            0,
+            &format!("{failed} of {points} failed; sweep.csv has the rest. The first: "),
+        );
+    }
     let contract = &run.contract;
     let was_scoring = last
         .calls
@@ -125,7 +132,7 @@ fn stop_on_problem(run: &RunState) -> Option<Choice> {
         if candidate_failed && !contract.acceptance.is_empty() {
             Ending::Finished
         } else {
-            Ending::Error(problem.clone())
+            Ending::Error(problem)
         },
     ))
 }

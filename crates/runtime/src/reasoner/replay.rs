@@ -1,6 +1,8 @@
 //! The recorded actions of another run, decision for decision. Calls that it had refused are left out.
 
-use sa_record::{Artifact, Call, Code, Ending, Job, JobState, Problem, Reason, RunState, names};
+use sa_record::{
+    Artifact, Call, Code, Ending, Job, JobState, Problem, Reason, RunState, kinds, names,
+};
 
 use super::{Choice, Reasoner};
 use crate::Runtime;
@@ -107,7 +109,8 @@ fn counterpart<'a>(
     let pairs = counterparts(original, run, maker.decision);
     let again = pairs.into_iter().find(|it| it.0.id == maker.id)?.1?;
     let mut made = again.artifacts.iter().filter_map(|&id| run.artifact(id));
-    made.find(|it| it.name == artifact.name)
+    // A package is named after its run.
+    made.find(|it| it.name == artifact.name || [&it.kind, &artifact.kind] == [kinds::PACKAGE; 2])
 }
 
 /// An error if the original's was one, or if a job has failed that did not then.

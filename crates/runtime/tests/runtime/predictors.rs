@@ -67,21 +67,25 @@ fn a_formula_is_published_and_a_later_study_applies_it() {
     assert_eq!(used.result.applied, Some(expected));
     assert!(lab.text(&used, "report.md").contains("(line 5)"));
     let csv = fs::read_to_string(used.result.predictions.unwrap()).unwrap();
-    let rows: Vec<Vec<&str>> = csv.lines().map(|it| it.split(',').collect()).collect();
+    let rows: Vec<Vec<&str>> = csv.lines().map(|it| it.rsplitn(4, ',').collect()).collect();
     assert_eq!(
         rows[0],
-        [
-            "\"name\"",
-            "X",
-            "y_predicted",
-            "\"in_domain\"",
-            "\"why_outside\""
-        ]
+        ["why_outside", "in_domain", "y_predicted", "name,X"]
     );
-    assert_eq!((rows[1][0], rows[1][3]), ("\"'=cmd()\"", "\"true\""));
+    assert_eq!((rows[1][3], rows[1][1]), ("'=cmd(),\"1,5\"", "true"));
     assert!((rows[1][2].parse::<f64>().unwrap() - 4.0).abs() < 0.1);
-    assert!(rows[3][4].starts_with("\"x is above 9."), "{csv}");
-    assert_eq!(rows[2][2..], ["", "\"false\"", "\"x is missing\""]);
+    assert_eq!(rows[2], ["x is missing", "false", "", "blank,"]);
+    assert!(rows[3][0].starts_with("x is above 9."), "{csv}");
+
+    // What the predictor does not use comes back as it was written, however it reads.
+    let ids = "id,Mass (g),x\n007,-999,1\n12345678901234567891,5%,2\n102b,-1.10,3\n";
+    lab.write("ids.csv", ids);
+    let joined = lab.text(
+        &lab.run("goal: Predict y\ninputs: {new: ids.csv}"),
+        "predictions.csv",
+    );
+    let kept = joined.lines().map(|it| it.rsplitn(4, ',').last().unwrap());
+    assert!(kept.eq(ids.lines()), "{joined}");
 
     // With the answers in it, a table is there to be studied.
     assert!(lab.run("goal: Predict y from x\ninputs: {t: t.csv}").scored);
@@ -163,7 +167,7 @@ else: sys.exit('not confined')"
     let used = lab.run("goal: What is the lift-off speed?\ninputs: {new: new.csv}");
     assert_eq!(
         lab.text(&used, "predictions.csv").lines().nth(2),
-        Some("3,7.0,\"true\",\"\"")
+        Some("3,7.0,true,")
     );
 
     let export = unzip(&lab.runtime.export(&id(&run)).unwrap());
@@ -224,6 +228,18 @@ fn a_request_s_words_say_whether_it_wants_a_predictor_or_a_tool() {
             "Find a formula for y, and turn it into a tool",
             (false, true),
         ),
+        (
+            "Train a model to predict y, so I can reuse it",
+            (true, true),
+        ),
+        (
+            "Build a reusable predictor of y, but don't publish this one",
+            (true, false),
+        ),
+        (
+            "Find a formula for y, not a plugin. It need not be reusable.",
+            (false, false),
+        ),
         ("Is x a predictor of y?", (false, false)),
         (
             "How does water reuse depend on the tool wear?",
@@ -240,4 +256,17 @@ fn a_request_s_words_say_whether_it_wants_a_predictor_or_a_tool() {
             "{goal}"
         );
     }
+}
+
+#[test]
+fn one_column_never_stands_for_two_inputs() {
+    let lab = Lab::new();
+    let rows = (0..60).map(|n| format!("{},{},{}\n", n, n * n % 17, 3 * n + n * n % 17));
+    lab.write("t.csv", "T,t,y\n".to_owned() + &rows.collect::<String>());
+    let plugin = published(&lab.run(REUSABLE));
+    lab.write("new.csv", "t,w\n2,5\n3,6\n");
+    let apply = "goal: Predict y\ninputs: {new: new.csv}";
+    says(&lab.problem(apply), "only `t` for both");
+    lab.runtime.disable_plugin(&plugin).unwrap();
+    says(&lab.problem(apply), &format!("plugin enable {plugin}"));
 }

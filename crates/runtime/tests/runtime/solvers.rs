@@ -112,6 +112,15 @@ fn a_wrapped_solver_is_checked_by_control_and_asks_for_its_permissions() {
     assert_eq!(job.outputs["root"], 2.5);
     assert_ne!(job.outputs["confinement"], "none");
 
+    let again = lab
+        .runtime
+        .reproduce(&id(&run))
+        .unwrap()
+        .wait()
+        .unwrap()
+        .summary;
+    assert_eq!((again.state, lab.generated().len()), (State::Succeeded, 1));
+
     let genuine = Genuine::of(&lab, &run);
     genuine.check_that_any_change_is_blocked();
     says(
@@ -189,6 +198,20 @@ fn a_folder_packs_to_the_same_bytes_however_it_arrives() {
     let attached = lab.runtime.attach_folder("heron", uploaded).unwrap();
     assert_eq!(attached.blob.sha256, contract.inputs[0].sha256);
 
+    let wrapped = files(&[("v1/bin/heron", &program), ("v1/README.md", &readme)]);
+    lab.write("heron.zip", wrapped.zip().unwrap());
+    let zipped = lab.study(&study.replace("{heron: heron}", "{heron: heron.zip}"));
+    assert_eq!(
+        lab.runtime
+            .preview(&zipped)
+            .unwrap()
+            .contract
+            .unwrap()
+            .inputs[0]
+            .sha256,
+        attached.blob.sha256
+    );
+
     let data = lab.write("heron/run", "no shebang");
     fs::set_permissions(data, fs::Permissions::from_mode(0o755)).unwrap();
     let packed = Files::unzip(&solver::pack(Files::read(&folder).unwrap()).unwrap()[..]).unwrap();
@@ -241,4 +264,18 @@ fn profiling_reads_headers_and_the_start_of_the_readme_and_names_other_platforms
     );
     lab.write("heron/bin/heron", "#!/bin/sh");
     says(&lab.problem(&study), "no native program");
+}
+
+#[test]
+fn an_input_deck_that_looks_like_a_table_reaches_a_program_as_it_came() {
+    let lab = Lab::new();
+    lab.write("deck.dat", "2.0\n3.0\n4.0\n");
+    let step = "{capability: execution.local.run, inputs: {command: [cat, deck, clean.csv]}, artifacts: {deck: deck, clean.csv: deck}}";
+    let run = lab.run(&format!(
+        "inputs: {{deck: deck.dat}}\nreasoner: {{provider: plan, steps: [{step}]}}"
+    ));
+    assert_eq!(
+        lab.runtime.overview(&id(&run)).unwrap().outputs["stdout"],
+        "2.0\n3.0\n4.0\nx1\n2\n3\n4"
+    );
 }

@@ -32,10 +32,11 @@ fn a_grid_over_nested_inputs_is_gathered_with_its_failures() {
         (run.reason, run.jobs.succeeded, run.jobs.failed),
         (Some(Reason::Error), 2, 1)
     );
+    says(run.problem.as_ref().unwrap(), "1 of 3 points failed");
     let expected = r#"sides_0_m,"tag",area,square,"failure"
 2,"a",4,1,""
 3.5,"a",7,0,""
--1,"a",,,"'=No such side."
+-1,"a",,,"'=No such side. At all."
 "#;
     assert_eq!(lab.text(&run, "sweep.csv"), expected);
     says(
@@ -67,12 +68,9 @@ fn a_program_s_points_give_the_numbers_in_their_json_files() {
         "import sys; open('out.json', 'w').write('{\\\"twice\\\": %d}' % (2 * int(sys.argv[1])))";
     let inputs = format!("{{command: [python, -c, \"{code}\", '0'], outputs: [out.json]}}");
     let run = lab.run(&plan(&format!(
-        "{{capability: execution.local.run, inputs: {inputs}, sweep: {{command.3: ['4', '5']}}}}"
+        "{{capability: execution.local.run, inputs: {inputs}, sweep: {{command.3: [4, 5]}}}}"
     )));
-    assert_eq!(
-        lab.text(&run, "sweep.csv"),
-        "\"command_3\",twice\n\"4\",8\n\"5\",10\n"
-    );
+    assert_eq!(lab.text(&run, "sweep.csv"), "command_3,twice\n4,8\n5,10\n");
 }
 
 #[test]

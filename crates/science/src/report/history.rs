@@ -171,8 +171,12 @@ fn result(run: &RunState, job: &Job) -> Line {
         .metrics
         .iter()
         .filter(|it| matters(it.0) || !any_matters);
-    let metrics = metrics.take(3);
-    let metrics = metrics.map(|(name, &value)| format!(", {name}\u{a0}=\u{a0}{}", metric(value)));
+    let is_result =
+        |name: &str| job.metrics.is_empty() && run.contract.table.is_none() && name != "exit_code";
+    let outputs = job.outputs.iter().filter(|it| is_result(it.0));
+    let outputs = outputs.filter_map(|(name, it)| Some((name, it.as_f64()?)));
+    let metrics = metrics.map(|(name, &it)| (name, it)).chain(outputs).take(3);
+    let metrics = metrics.map(|(name, value)| format!(", {name}\u{a0}=\u{a0}{}", metric(value)));
     plain(state.to_owned() + &metrics.collect::<String>())
 }
 

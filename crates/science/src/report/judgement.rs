@@ -41,7 +41,15 @@ pub fn verdict(subject: &Subject) -> Block {
     }
     lines.extend(verdict.score.checks.iter().map(|it| criterion(subject, it)));
     if verdict.provisional {
-        let why = "one holdout of so few rows is partly luck. More rows would settle it.";
+        let why = match subject
+            .study()
+            .map_or(0, |it| verdict.score.unscored_classes(it))
+        {
+            0 => "one holdout of so few rows is partly luck. More rows would settle it.".to_owned(),
+            absent => format!(
+                "the sealed rows lack {absent} of the classes, so the score says nothing of those."
+            ),
+        };
         lines.push(led_by("Provisional:", why));
     }
     match verdict.outcome {
