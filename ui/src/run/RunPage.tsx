@@ -2,6 +2,8 @@ import "./run.css";
 import { Link, Navigate, Outlet, useParams } from "@tanstack/react-router";
 import { SearchX } from "lucide-react";
 import { troubleOf } from "../api/problem";
+import { queryClient, runsQuery } from "../api/queries";
+import type { Overview, RunSummary } from "../api/schema";
 import { moment } from "../format";
 import { Empty } from "../parts/Empty";
 import { Loaded } from "../parts/Loaded";
@@ -23,6 +25,7 @@ const TABS = [
 export function RunPage() {
   const { runId } = useParams({ from: "/runs/$runId" });
   const query = useLiveOverview(runId);
+  const listed = queryClient.getQueryData(runsQuery.queryKey)?.find((it) => it.run_id === runId);
   if (query.error && troubleOf(query.error).code === "not_found") {
     return (
       <Empty icon={SearchX} title="There is no such run here">
@@ -30,21 +33,23 @@ export function RunPage() {
       </Empty>
     );
   }
+  const overview = query.data ?? (listed && bare(listed));
+  if (overview && overview.summary.run_id !== runId) {
+    // The address held only a prefix of the id.
+    return <Navigate to="." params={{ runId: overview.summary.run_id }} search replace />;
+  }
   return (
-    <Loaded query={query}>
-      {(overview) =>
-        overview.summary.run_id === runId ? (
-          <RunContext value={overview}>
-            <Header />
-            <Outlet />
-          </RunContext>
-        ) : (
-          // The address held only a prefix of the id.
-          <Navigate to="." params={{ runId: overview.summary.run_id }} search replace />
-        )
-      }
-    </Loaded>
+    <RunContext value={overview}>
+      {overview && <Header />}
+      <Loaded query={query}>{() => <Outlet />}</Loaded>
+    </RunContext>
   );
+}
+
+/** Enough for the header, while a long record is still being read. */
+function bare(summary: RunSummary): Overview {
+  const score = { checks: [], metrics: {} };
+  return { summary, score, terms: [], decisions: [], unfinished: [], notes: [], actions: [] };
 }
 
 function Header() {
