@@ -46,6 +46,7 @@ test("a ZIP's example runs, its log is shown, and it is removed", async ({ page,
   await expectAccessible(page);
   await button(page, "Run the example").click();
   await expectStanding(page, "Finished, not independently scored");
+  await expect(region(page, "Outputs").getByRole("term").first()).toBeVisible();
   await tab(page, "Jobs").click();
   await page.getByRole("list", { name: "Jobs" }).getByRole("link").click();
   await expect(region(page, "Details")).toContainText("Log<b>tick</b>");

@@ -68,7 +68,7 @@ test("a tool is blocked, published from a copy, and applied to a table", async (
   const saving = page.waitForEvent("download");
   await button(predictions, "Save as…").click();
   expect((await saving).suggestedFilename()).toBe("predictions.csv");
-  expect(readFileSync(await (await saving).path(), "utf8")).toContain(`"'=1+1"`);
+  expect(readFileSync(await (await saving).path(), "utf8")).toContain("\n'=1+1,");
 });
 
 test("a predictor may take text, and tell classes apart", async ({ page, scratch }) => {

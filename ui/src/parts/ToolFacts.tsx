@@ -73,5 +73,5 @@ function scores({ metrics: { sealed_rows, ...metrics }, provisional }: ModelCard
   const main = Object.entries(metrics).filter(([name]) => !/^baseline_|_(low|high)$/.test(name));
   const listed = main.map(([name, value]) => `${metricTitle(name)} ${metric(value)}`).join(", ");
   const rows = sealed_rows ? `, on ${count(sealed_rows, "sealed row")}` : "";
-  return `${listed}${rows}.${provisional ? " So few rows make that provisional." : ""}`;
+  return `${listed}${rows}.${provisional ? " That is provisional: the rows were too few, or lacked a class." : ""}`;
 }

@@ -49,7 +49,16 @@ export function RunPage() {
 /** Enough for the header, while a long record is still being read. */
 function bare(summary: RunSummary): Overview {
   const score = { checks: [], metrics: {} };
-  return { summary, score, terms: [], decisions: [], unfinished: [], notes: [], actions: [] };
+  return {
+    summary,
+    score,
+    outputs: {},
+    terms: [],
+    decisions: [],
+    unfinished: [],
+    notes: [],
+    actions: [],
+  };
 }
 
 function Header() {

@@ -1,6 +1,7 @@
 import "./control.css";
 import { Disclosure } from "../../parts/Disclosure";
 import { Terms } from "../../parts/Terms";
+import { Values } from "../detail/Values";
 import { useRun } from "../useRun";
 import { Decisions } from "./Decisions";
 import { Figures } from "./Figures";
@@ -14,7 +15,7 @@ import { SweepCard } from "./SweepCard";
 import { Predictions, PredictorCard, PublicationCard } from "./ToolCards";
 
 export function ControlRoom() {
-  const { summary, law, decisions, terms, actions, activity, score } = useRun();
+  const { summary, law, decisions, terms, actions, activity, score, outputs } = useRun();
   const { publication, applied } = summary.result;
   const sweep = decisions.findLast((it) => it.gathered);
   const isAsked = actions.includes("answer");
@@ -33,6 +34,12 @@ export function ControlRoom() {
           )}
           {activity && activity.front.length > 0 && <SearchFront front={activity.front} />}
           <ScoreCard />
+          {!applied && !publication && Object.keys(outputs).length > 0 && (
+            <section className="card" aria-label="Outputs">
+              <h2>Outputs of the last job</h2>
+              <Values of={outputs} />
+            </section>
+          )}
         </div>
         {sweep && <SweepCard of={sweep} />}
         {summary.state !== "DAMAGED" && (

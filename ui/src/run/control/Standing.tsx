@@ -123,7 +123,7 @@ function account({ summary, unfinished, decisions, finding, law, activity }: Ove
       return [
         found ?? "Every criterion is met.",
         summary.provisional &&
-          "One holdout of so few rows is partly luck. More rows would settle it.",
+          "The sealed rows are too few, or lack a class, so this is partly luck. More rows would settle it.",
       ];
     case "FAILED":
       return [

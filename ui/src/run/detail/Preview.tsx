@@ -28,13 +28,12 @@ export default function Preview({ artifact, lead }: Props) {
   const { type, name } = artifact;
   if (type === "solver_bundle") return <SolverFacts artifact={artifact} />;
   if (type === "plugin_package") return <PackageFacts artifact={artifact} />;
-  if (type === "table" || artifact.size > MOST_WHOLE_BYTES) {
-    return <Beginning artifact={artifact} lead={lead} />;
-  }
+  const beginning = <Beginning artifact={artifact} lead={lead} />;
+  if (type === "table" || artifact.size > MOST_WHOLE_BYTES) return beginning;
   if (type === "plot" && name.endsWith(".svg")) return <Plot artifact={artifact} alt={name} />;
   if (type === "predictor") return <PredictorFacts artifact={artifact} />;
   const isJson = type === "json" || type === "formula" || name.endsWith(".json");
-  return isJson ? <Json artifact={artifact} /> : <Beginning artifact={artifact} />;
+  return isJson ? <Json artifact={artifact} /> : beginning;
 }
 
 function Json({ artifact }: { artifact: Artifact }) {

@@ -49,7 +49,7 @@ export function PluginConsent({ plugin, action, ...on }: Props) {
 function Trust({ plugin }: { plugin: PluginDetail }) {
   return (
     <>
-      {plugin.tool ? (
+      {plugin.confined && plugin.tool ? (
         <p>
           A study generated it, and nobody has checked that its code is safe. It{" "}
           <strong>runs confined</strong> to its job’s folder and to what the study permits. Where
