@@ -14,9 +14,9 @@ import { ensureUv } from "./setup/uv.js";
 
 const PACKAGE = "scientific-agent";
 const WORKSPACE = ["--workspace", "--locked"];
-/** A display and a session bus that the tests have to themselves. */
+/** A display and a bus of the tests' own. A reset between two tests could end the window manager. */
 const OWN_DESKTOP = [
-  ...["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24"],
+  ...["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24 -noreset"],
   ...["dbus-run-session", "--config-file", "tests/ui/support/session-bus.conf", "--"],
 ];
 /** The tag of the window tests that are for the installed package. */

@@ -68,12 +68,15 @@ export class Session {
   }
 
   async screenshot() {
-    return Buffer.from(await send("GET", `${this.url}/screenshot`), "base64");
+    return Buffer.from(
+      await send("GET", `${this.url}/screenshot`, undefined, AbortSignal.timeout(5000)),
+      "base64",
+    );
   }
 }
 
-async function send(method, url, body?) {
-  const response = await fetch(url, { method, body: body && JSON.stringify(body) });
+async function send(method, url, body?, signal?) {
+  const response = await fetch(url, { method, signal, body: body && JSON.stringify(body) });
   const { value } = await response.json();
   if (!response.ok) throw new Error(`${value.error}: ${value.message} (${JSON.stringify(body)})`);
   return value;

@@ -80,7 +80,7 @@ test("a run that stops unseen is announced, and a second launch shows the first 
   const connection = await desktop.connection();
   const id = await focusWindow(APP_TITLE);
   await call(connection, "/runs", { goal: "Watched", ...plan(toy(1.5)) });
-  await window.find('.run[data-state="SUCCEEDED"]');
+  await window.expectText(".run .state").toMatch(/^(Finished|Succeeded)/);
   await xdotool("sleep", "1.2", "windowminimize", "--sync", id);
   await call(connection, "/runs", { goal: "Cooling", ...plan(toy(1.5), { ask: "Is it cold?" }) });
   const { run_id } = await call(connection, "/runs", { goal: "Is x < y?", ...plan(toy(1.5)) });

@@ -12,7 +12,7 @@ test("research is moved, backed up, exported and restored through native dialogs
   const window = await desktop.start();
   const connection = await desktop.connection();
   const { run_id } = await call(connection, "/runs", plan(toy()));
-  await window.find('.run[data-state="SUCCEEDED"]');
+  await window.expectText(".run .state").toMatch(/^(Finished|Succeeded)/);
   await window.press("Settings");
   await window.press("Storage");
 

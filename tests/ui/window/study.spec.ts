@@ -47,7 +47,8 @@ test("a run survives a killed app, and Recover finishes it", async ({ desktop })
   await desktop.kill();
 
   const window = await desktop.start();
-  await window.click('.run[data-state="INTERRUPTED"]');
+  await window.expectText(".run .state").toBe("Interrupted");
+  await window.click(".run");
   await window.press("Recover");
   await window.expectText(".verdict h2").toBe("Finished, not independently scored");
 });
