@@ -56,7 +56,7 @@ export function pytest(folder, args, wrapper = []) {
  * @param {string[]} names
  * @param {(name: string) => void} check
  */
-function checkEach(names, check) {
+export function checkEach(names, check) {
   ensureUv();
   const failed = names.filter((name) => {
     console.log(name);

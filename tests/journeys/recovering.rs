@@ -49,10 +49,10 @@ fn killing_at_random_moments_loses_nothing() {
                 None => desk.spawn(&["run", "study.yaml"]),
             };
             sleep(Duration::from_micros(random.random_range(0..150_000)));
-            let shown = desk.json(0, &["list"])[0].take();
+            let shown = desk.json(0, &["list"])[0].clone();
             kills += usize::from(process.0.try_wait().unwrap().is_none());
             drop(process);
-            run = desk.json(0, &["list"])[0].take();
+            run = desk.json(0, &["list"])[0].clone();
             if let Some(digest) = shown["log_digest"].as_str() {
                 desk.json(0, &["verify", id(&run), "--digest", digest]);
                 assert!(
