@@ -11,6 +11,7 @@ mod contract;
 mod event;
 mod id;
 mod job;
+mod json;
 mod law;
 mod lineage;
 mod lookup;
@@ -39,6 +40,7 @@ pub use contract::{Contract, Criterion, Input, Lease, Permissions};
 pub use event::{Call, Entry, Event, Intervention, JobHandle};
 pub use id::{ArtifactId, Digest, JobId, RunId};
 pub use job::{Decision, Job, JobState};
+pub use json::{fields, json_excess};
 pub use law::{Alternative, Candidate, Law, Parameter, Range, Typeset};
 pub use lineage::{Edge, Lineage};
 pub use model::{
