@@ -72,10 +72,11 @@ impl Source {
             return Ok(None);
         }
         let read = || {
-            let zip = match self.path.is_dir() {
-                true => solver::pack(Files::read(&self.path)?)?,
-                false => solver::unwrapped(self.head(Files::MAX_ZIP_BYTES + 1)?)?,
-            };
+            // A ZIP is packed anew, so that its hidden files are never published.
+            let zip = solver::pack(match self.path.is_dir() {
+                true => Files::read(&self.path)?,
+                false => Files::unzip(&self.head(Files::MAX_ZIP_BYTES + 1)?[..])?,
+            })?;
             let solver = solver::profile(&zip)?;
             let lacks = match (
                 solver.executables.is_empty(),
