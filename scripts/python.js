@@ -9,7 +9,8 @@ import { ensureUv } from "./setup/uv.js";
 const RUFF = ["ruff@0.17.8"];
 /** With the last NumPy for Python 3.10, so that plugins are checked against its real types. */
 const MYPY = ["--with", "numpy==2.2.6", "mypy@2.5.0"];
-const PYTEST = ["--with", "rocrate==0.16.0", "--with", "mcp==2.4.1", "pytest@9.2.0"];
+const TEST_LIBRARIES = ["markdown-it-py==4.4.0", "mcp==2.4.1", "rocrate==0.16.0"];
+const PYTEST = [...TEST_LIBRARIES.flatMap((it) => ["--with", it]), "pytest@9.2.0"];
 const TEST = /(^|\/)(tests?\/|test_[^/]*$|conftest\.py$)/;
 /** Each plugin is a program of its own, and two may have a module of the same name. */
 const UNIT = /^(plugins-catalog\/[^/]+|examples\/plugins\/[^/]+|[^/]+)/;

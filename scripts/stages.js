@@ -75,6 +75,11 @@ export const STAGES = {
     needPrograms();
     pytest("tests/mcp", args);
   },
+  docs(args) {
+    ensureSystem("manual");
+    needPrograms();
+    pytest("tests/docs", args);
+  },
   async schema() {
     needPrograms();
     if (readFileSync(SCHEMA_FILE, "utf8") !== (await schemaText())) {

@@ -28,6 +28,7 @@ const LINUX = {
       "webkit2gtk-4.1",
     ),
   ],
+  manual: [need(program("curl"), "curl"), need(program("jq"), "jq")],
   browser: [need(findBrowser, "chromium")],
   window: [
     need(program("WebKitWebDriver"), "webkit2gtk-driver", "webkitgtk6.0", "webkitgtk-6.0"),
@@ -58,6 +59,7 @@ const LINUX = {
 const ELSEWHERE = {
   darwin: {
     compiler: [() => succeeds(["xcode-select", "-p"]), "xcode-select --install"],
+    manual: [program("jq"), "brew install jq"],
     browser: [findBrowser, "brew install --cask google-chrome"],
   },
   win32: {
@@ -65,6 +67,7 @@ const ELSEWHERE = {
       () => existsSync(`${process.env["ProgramFiles(x86)"]}/Microsoft Visual Studio/Installer`),
       'winget install Microsoft.VisualStudio.2022.BuildTools --override "--passive --wait --add Microsoft.VisualStudio.Workload.VCTools --includeRecommended"',
     ],
+    manual: [() => onPath("bash") && onPath("jq"), "winget install Git.Git jqlang.jq"],
     browser: [findBrowser, "winget install Google.Chrome"],
   },
 };
@@ -74,7 +77,8 @@ export function ensureSystem(...purposes) {
   if (process.platform === "linux") return ensureLinux(purposes.flatMap((it) => LINUX[it]));
   for (const purpose of purposes) {
     const [present, command] = ELSEWHERE[process.platform]?.[purpose] ?? [];
-    if (present && !present()) throw installYourself(`A ${purpose} is missing.`, `${command}`);
+    if (present && !present())
+      throw installYourself(`Something is missing for the ${purpose}.`, `${command}`);
   }
 }
 
