@@ -12,7 +12,7 @@ use tauri::{AppHandle, DragDropEvent, Manager, State, Window};
 use crate::backend::{Backend, blocking};
 use crate::choosing::choose_folder;
 use crate::files::cannot;
-use crate::page::{self, Dropped, Signal, lock};
+use crate::page::{self, Signal, lock};
 
 /// As `POST /attachments` answers.
 #[derive(Serialize)]
@@ -37,8 +37,8 @@ pub fn on_drag(app: &AppHandle, drag: &DragDropEvent) {
             hover(false);
             let drops = app.state::<Drops>();
             let files = paths.iter().filter(|it| it.is_absolute());
-            let dropped = files.map(|path| drops.keep(path)).collect();
-            page::tell(app, Signal::Drop { dropped });
+            let ids = files.map(|path| drops.keep(path)).collect();
+            page::tell(app, Signal::Drop { ids });
         }
         _ => {}
     }
@@ -70,12 +70,10 @@ pub async fn attach_folder(
 }
 
 impl Drops {
-    fn keep(&self, path: &Path) -> Dropped {
-        let is_folder = path.is_dir();
+    fn keep(&self, path: &Path) -> usize {
         let mut paths = lock(&self.0);
-        let id = paths.len();
         paths.push(path.to_owned());
-        Dropped { id, is_folder }
+        paths.len() - 1
     }
 }
 

@@ -15,13 +15,7 @@ pub enum Signal {
     Search,
     RunsChanged,
     Drag { is_over: bool },
-    Drop { dropped: Vec<Dropped> },
-}
-
-#[derive(Clone, Serialize)]
-pub struct Dropped {
-    pub id: usize,
-    pub is_folder: bool,
+    Drop { ids: Vec<usize> },
 }
 
 #[derive(Default)]

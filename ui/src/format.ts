@@ -10,6 +10,10 @@ const METRIC_TITLES = new Map([
   ["sealed_rows", "Sealed rows"],
 ]);
 
+const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const DAY = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" });
+const MONTH = new Intl.DateTimeFormat(undefined, { month: "short", year: "numeric" });
+
 export function metricTitle(name: string): string {
   const [, baseline, base = "", end] = /^(baseline_)?(.*?)(?:_(low|high))?$/.exec(name) ?? [];
   const title = METRIC_TITLES.get(base);
@@ -53,16 +57,23 @@ export function duration(seconds: number): string {
   return `${Number((seconds / 3600).toFixed(1))} h`;
 }
 
-export function age(at: string, now: number): string {
-  const minutes = Math.floor((now - Date.parse(at)) / 60_000);
-  if (minutes < 1) return "now";
-  if (minutes < 60) return `${minutes} min`;
-  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h`;
-  return `${Math.floor(minutes / (24 * 60))} d`;
+/** The time today, and else the date. Unlike "5 min ago", it stays true with no timer. */
+export function when(at: string, now = new Date()): string {
+  const then = new Date(at);
+  if (then.toDateString() === now.toDateString()) return TIME.format(then);
+  return (then.getFullYear() === now.getFullYear() ? DAY : MONTH).format(then);
 }
 
 export function moment(at: string): string {
   return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+}
+
+/** A call's short inputs, which tell it from others like it. */
+export function settings(inputs: object): string {
+  const short = Object.entries(inputs).filter(
+    ([, it]) => !(it instanceof Object) && String(it).length <= 24,
+  );
+  return short.map((it) => it.join(" = ")).join(", ");
 }
 
 /** Starts a phrase with a capital, and ends it with a full stop. */

@@ -17,7 +17,7 @@ export type Signal =
   | { kind: "search" }
   | { kind: "runs_changed" }
   | { kind: "drag"; is_over: boolean }
-  | { kind: "drop"; dropped: { id: number; is_folder: boolean }[] };
+  | { kind: "drop"; ids: number[] };
 
 const TOKEN_KEY = "token";
 const listeners = new Set<(signal: Signal) => void>();

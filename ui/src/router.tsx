@@ -20,10 +20,7 @@ import { Exchanges } from "./run/tabs/Exchanges";
 import { Jobs } from "./run/tabs/Jobs";
 import { Report } from "./run/tabs/Report";
 import { Timeline } from "./run/tabs/Timeline";
-import { ModelsPage } from "./settings/models/ModelsPage";
-import { PluginsPage } from "./settings/plugins/PluginsPage";
 import { SettingsPage } from "./settings/SettingsPage";
-import { StoragePage } from "./settings/storage/StoragePage";
 
 const root = createRootRoute({ component: Frame });
 
@@ -46,6 +43,15 @@ const settings = createRoute({
 
 const page = { getParentRoute: () => settings };
 const tab = { getParentRoute: () => run };
+const ModelsPage = lazyRouteComponent(() => import("./settings/models/ModelsPage"), "ModelsPage");
+const PluginsPage = lazyRouteComponent(
+  () => import("./settings/plugins/PluginsPage"),
+  "PluginsPage",
+);
+const StoragePage = lazyRouteComponent(
+  () => import("./settings/storage/StoragePage"),
+  "StoragePage",
+);
 const Flow = lazyRouteComponent(() => import("./run/tabs/Flow"), "Flow");
 
 export const router = createRouter({

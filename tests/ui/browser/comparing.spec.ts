@@ -11,9 +11,7 @@ import {
   tab,
   test,
 } from "../support/browser";
-import { cepheids, plan } from "../support/studies";
-
-const FINISHED = "Finished, not independently scored";
+import { cepheids, FINISHED, plan } from "../support/studies";
 
 async function reproduce(page) {
   await act(page, "Reproduce");

@@ -10,7 +10,7 @@ import {
   tab,
   test,
 } from "../support/browser";
-import { plan, toy } from "../support/studies";
+import { FINISHED, plan, toy } from "../support/studies";
 
 test("a run is paused, steered, extended, resumed and cancelled", async ({ page, server }) => {
   await openNewRun(page, server, { ...plan(toy(600)), budget: { steps: 10 } });
@@ -45,7 +45,7 @@ test("a run waits for an answer, and then goes on", async ({ page, server }) => 
   await expectAccessible(page);
   await page.getByLabel("Your answer").fill("Yes, 4 K");
   await button(page, "Answer").click();
-  await expectStanding(page, "Finished, not independently scored");
+  await expectStanding(page, FINISHED);
   await tab(page, "Timeline").click();
   await expect(page.getByRole("list", { name: "Events" })).toContainText("Answer: Yes, 4 K");
 });
@@ -71,7 +71,7 @@ test.describe("after a crash", () => {
     await expect(region(page, "Standing")).toContainText("cut off during toy.evaluate (j2)");
     await expectAccessible(page);
     await button(page, "Recover").click();
-    await expectStanding(page, "Finished, not independently scored");
+    await expectStanding(page, FINISHED);
     await tab(page, "Jobs").click();
     const jobs = page.getByRole("list", { name: "Jobs" }).getByRole("listitem");
     await expect(jobs).toHaveText([/Succeeded/, /Interrupted/, /Succeeded/]);
@@ -83,7 +83,7 @@ test.describe("with a changed log", () => {
 
   test("the run shows as damaged", async ({ page, server, scratch }) => {
     const id = await openNewRun(page, server, { goal: "Measure", ...plan(toy()) });
-    await expectStanding(page, "Finished, not independently scored");
+    await expectStanding(page, FINISHED);
     const log = scratch.path("data", "runs", id, "events", "events.jsonl");
     writeFileSync(log, readFileSync(log, "utf8").replace("Measure", "Mensure"));
     await button(page, "Verify").click();

@@ -1,5 +1,4 @@
 import { expect } from "@playwright/test";
-import { call } from "../support/api";
 import {
   act,
   ask,
@@ -7,11 +6,10 @@ import {
   choose,
   expectAccessible,
   expectStanding,
-  openNewRun,
   region,
   test,
 } from "../support/browser";
-import { cepheids, plan, toy } from "../support/studies";
+import { cepheids } from "../support/studies";
 
 test("a copy keeps every choice, and takes another file", async ({ page, scratch }) => {
   await ask(page, scratch.write("stars.csv", cepheids()), "How does M depend on logP?");
@@ -34,20 +32,6 @@ test("a copy keeps every choice, and takes another file", async ({ page, scratch
   await expectAccessible(page);
   await button(page, "Clear").click();
   await expect(page.getByLabel("What do you want to find out?")).toHaveValue("");
-});
-
-test("a copy keeps a plan", async ({ page, server }) => {
-  const id = await openNewRun(page, server, plan(toy(), toy()));
-  await expectStanding(page, "Finished, not independently scored");
-  await act(page, "Copy to a new study");
-  await expect(region(page, "Contract")).toContainText("A plan of 2 steps");
-  await button(page, "Start study").click();
-  await expectStanding(page, "Finished, not independently scored");
-  const runs = await call(server, "/runs");
-  expect(runs.map((it) => [it.run_id === id, it.jobs.succeeded])).toEqual([
-    [false, 2],
-    [true, 2],
-  ]);
 });
 
 test.describe("with a mistake first", () => {

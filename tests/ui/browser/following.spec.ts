@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { call } from "../support/api";
 import { button, expectStanding, openNewRun, tab, test } from "../support/browser";
-import { plan, toy } from "../support/studies";
+import { FINISHED, plan, toy } from "../support/studies";
 
 test("a dropped stream goes on from its last event, and none is missed or doubled", async ({
   page,
@@ -50,14 +50,32 @@ test("a dropped stream goes on from its last event, and none is missed or double
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
-test("an idle page asks for nothing, and reads again on focus", async ({ page, server }) => {
+test("an idle page does no work, and reads again on focus", async ({ page, server }) => {
   await page.clock.install();
-  await openNewRun(page, server, plan(toy()));
-  await expectStanding(page, "Finished, not independently scored");
-  await page.reload({ waitUntil: "networkidle" });
+  await page.addInitScript(() => {
+    window.ticks = 0;
+    for (const name of ["setTimeout", "setInterval", "requestAnimationFrame"]) {
+      const schedule = window[name];
+      window[name] = (work, ms) => schedule(() => work(++window.ticks), ms);
+    }
+  });
+  const start = async (...steps) => (await call(server, "/runs", plan(...steps))).run_id;
+  const ids = [await start(toy()), await start({ ask: "Ready?" }), await start(toy(600))];
+  await call(server, `/runs/${ids[2]}/interventions`, { kind: "pause" });
   const requests = [];
   page.on("request", (it) => requests.push(it.url()));
-  await page.clock.runFor("10:00");
+  for (const path of [...ids.map((it) => `/runs/${it}`), "/"]) {
+    await page.goto(path);
+    await expect(page.locator(".run .state")).toHaveText([/Paused/, /Waiting/, /Finished/]);
+    await expect(page.locator(".verdict, .examples button").first()).toBeVisible();
+    const isQuiet = async () => {
+      await page.evaluate("ticks = 0");
+      requests.length = 0;
+      await page.clock.runFor("10:00");
+      return [await page.evaluate("ticks + document.getAnimations().length"), ...requests];
+    };
+    await expect.poll(isQuiet).toEqual([0]);
+  }
   await call(server, "/runs", { goal: "From elsewhere", ...plan(toy(1)) });
   expect(requests).toEqual([]);
 
@@ -69,7 +87,7 @@ test("an idle page asks for nothing, and reads again on focus", async ({ page, s
 test("a list is one tab stop, and arrow keys move in it", async ({ page, server }) => {
   const x = Array.from({ length: 300 }, (_, it) => it);
   await openNewRun(page, server, plan({ capability: "toy.evaluate", sweep: { x } }));
-  await expectStanding(page, "Finished, not independently scored");
+  await expectStanding(page, FINISHED);
   await tab(page, "Timeline").click();
   await expect(page.getByText("Froze the contract.")).toBeVisible();
   await button(page, "People").focus();

@@ -10,6 +10,7 @@ import {
   test,
 } from "../support/browser";
 import { packDecay } from "../support/plugins";
+import { FINISHED } from "../support/studies";
 
 const row = (page, name) => page.getByRole("listitem", { name, exact: true });
 
@@ -45,7 +46,7 @@ test("a ZIP's example runs, its log is shown, and it is removed", async ({ page,
   await expect(button(page, "Run the example")).toBeVisible();
   await expectAccessible(page);
   await button(page, "Run the example").click();
-  await expectStanding(page, "Finished, not independently scored");
+  await expectStanding(page, FINISHED);
   await expect(region(page, "Outputs").getByRole("term").first()).toBeVisible();
   await tab(page, "Jobs").click();
   await page.getByRole("list", { name: "Jobs" }).getByRole("link").click();

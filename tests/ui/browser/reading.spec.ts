@@ -11,7 +11,7 @@ import {
   tab,
   test,
 } from "../support/browser";
-import { cepheids, plan, toy } from "../support/studies";
+import { cepheids, FINISHED, plan, toy } from "../support/studies";
 
 test("each tab shows a finished study, and has its own address", async ({ page, scratch }) => {
   await ask(page, scratch.write("stars.csv", cepheids()), "How does M depend on logP?");
@@ -67,7 +67,7 @@ test("a long timeline draws only what is in view, and is searched whole", async 
 }) => {
   const x = Array.from({ length: 600 }, (_, it) => it);
   await openNewRun(page, server, plan({ capability: "toy.evaluate", sweep: { x } }));
-  await expectStanding(page, "Finished, not independently scored");
+  await expectStanding(page, FINISHED);
   await tab(page, "Timeline").click();
   const events = page.getByRole("list", { name: "Events" });
   await expect(events).toContainText("Froze the contract.");
@@ -108,9 +108,9 @@ test.describe("behind a token", () => {
     await expectAccessible(page);
     await page.getByLabel("Token").fill(token);
     await button(page, "Connect").click();
-    await expectStanding(page, "Finished, not independently scored");
+    await expectStanding(page, FINISHED);
     await page.reload();
-    await expectStanding(page, "Finished, not independently scored");
+    await expectStanding(page, FINISHED);
     expect(addresses.filter((it) => it.includes(token))).toEqual([]);
   });
 });

@@ -11,11 +11,11 @@ import {
   region,
   test,
 } from "../support/browser";
-import { plan, toy } from "../support/studies";
+import { FINISHED, plan, toy } from "../support/studies";
 
 test("a run is exported, archived, and restored from an upload", async ({ page, server }) => {
   const id = await openNewRun(page, server, { goal: "First light", ...plan(toy()) });
-  await expectStanding(page, "Finished, not independently scored");
+  await expectStanding(page, FINISHED);
   const { log_digest } = await call(server, `/runs/${id}`);
   const download = page.waitForEvent("download");
   await button(page, "Export").click();

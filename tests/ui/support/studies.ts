@@ -37,6 +37,9 @@ export function tangle() {
   return `a,b,c,d,y\n${Array.from({ length: 1500 }, row).join("\n")}\n`;
 }
 
+/** The headline of a run that had no criterion. */
+export const FINISHED = "Finished, not independently scored";
+
 export function plan(...steps) {
   return { reasoner: { provider: "plan", steps } };
 }

@@ -6,6 +6,7 @@ import { call } from "../support/api";
 import { test } from "../support/desktop";
 import { choosePath } from "../support/dialogs";
 import { packDecay } from "../support/plugins";
+import { FINISHED } from "../support/studies";
 
 const ZIP = "Install or update from ZIP";
 /** As a desktop session has it: no Node, no Cargo and no uv of the developer's. */
@@ -38,7 +39,7 @@ test("the app runs an example, and a plugin that has a dependency @installed", a
   await window.press("Trust and enable");
   await window.expectText('.plugin[aria-label="Exponential decay"] .state').toBe("Enabled");
   await window.press("Run the example");
-  await window.expectText(".verdict h2").toBe("Finished, not independently scored");
+  await window.expectText(".verdict h2").toBe(FINISHED);
   await window.press("Jobs");
   await window.click(".entry");
   await window.expectText(".detail").toMatch(/remaining0\.375/);

@@ -1,6 +1,7 @@
 import { test } from "../support/desktop";
 import { choosePath } from "../support/dialogs";
 import { packDecay } from "../support/plugins";
+import { FINISHED } from "../support/studies";
 
 const ZIP = "Install or update from ZIP";
 const ROW = '.plugin[aria-label="Exponential decay"]';
@@ -31,7 +32,7 @@ test("a ZIP from the native dialog is installed, enabled, run and updated", asyn
 
 async function runExample(window, job) {
   await window.press("Run the example");
-  await window.expectText(".verdict h2").toBe("Finished, not independently scored");
+  await window.expectText(".verdict h2").toBe(FINISHED);
   await window.press("Jobs");
   await window.click(".entry");
   await window.expectText(".detail").toMatch(job);

@@ -3,7 +3,7 @@ import { expect } from "@playwright/test";
 import { call } from "../support/api";
 import { test } from "../support/desktop";
 import { choosePath } from "../support/dialogs";
-import { cepheids, plan, toy } from "../support/studies";
+import { cepheids, FINISHED, plan, toy } from "../support/studies";
 
 test("a table's law is found, accepted and saved in the real window", async ({
   desktop,
@@ -50,7 +50,7 @@ test("a run survives a killed app, and Recover finishes it", async ({ desktop })
   await window.expectText(".run .state").toBe("Interrupted");
   await window.click(".run");
   await window.press("Recover");
-  await window.expectText(".verdict h2").toBe("Finished, not independently scored");
+  await window.expectText(".verdict h2").toBe(FINISHED);
 });
 
 test("a data directory that cannot be opened is explained, and tried again", async ({

@@ -9,7 +9,8 @@ import {
 } from "@tanstack/react-query";
 import { answer, api, connect, content } from "./client";
 import { UNREACHABLE } from "./problem";
-import type { Artifact, RunSummary, Study } from "./schema";
+import type { Artifact, EventView, RunSummary, Study } from "./schema";
+import { isMoving } from "./states";
 
 // Other processes start and change runs too, and nothing polls for that: coming back reads again.
 focusManager.setEventListener((onFocus) => {
@@ -117,6 +118,9 @@ export const previewQuery = (study: Study) =>
     gcTime: 0,
   });
 
+/** For what grows with a run: the API is near, and memory is dearer than asking again. */
+const WHILE_SHOWN = { gcTime: 0 };
+
 const of = (id: string) => ({ params: { path: { id } } });
 const part = (id: string, after: number, limit: number) => ({
   params: { path: { id }, query: { after, limit } },
@@ -145,7 +149,7 @@ export const watchQuery = (id: string) =>
   queryOptions({
     queryKey: ["watch", id],
     queryFn: async () => relist(await answer(api.GET("/api/v1/runs/{id}", of(id)))),
-    refetchInterval: 1000,
+    refetchInterval: ({ state }) => (!state.data || isMoving(state.data)) && 1000,
     gcTime: 0,
   });
 
@@ -170,6 +174,7 @@ export const contractQuery = (id: string) =>
     queryKey: ["contract", id],
     queryFn: () => answer(api.GET("/api/v1/runs/{id}/contract", of(id))),
     staleTime: "static",
+    ...WHILE_SHOWN,
   });
 
 export const artifactsQuery = (id: string) =>
@@ -182,6 +187,7 @@ export const lineageQuery = (id: string) =>
   queryOptions({
     queryKey: ["run", id, "lineage"],
     queryFn: () => answer(api.GET("/api/v1/runs/{id}/lineage", of(id))),
+    ...WHILE_SHOWN,
   });
 
 export const exchangesQuery = (id: string) =>
@@ -201,17 +207,34 @@ export const jobsQuery = (id: string, after: number, limit: number) =>
   queryOptions({
     queryKey: ["run", id, "jobs", after, limit],
     queryFn: () => answer(api.GET("/api/v1/runs/{id}/jobs", part(id, after, limit))),
+    ...WHILE_SHOWN,
   });
 
-export const eventsQuery = (id: string, after: number, limit: number) =>
+async function events(id: string, after: number, limit: number): Promise<EventView[]> {
+  const page = await answer(api.GET("/api/v1/runs/{id}/events", part(id, after, limit)));
+  return typeof page === "string" ? [] : page.events;
+}
+
+export const eventQuery = (id: string, seq: number) =>
   queryOptions({
-    queryKey: ["run", id, "events", after, limit],
-    queryFn: async () => {
-      const page = await answer(api.GET("/api/v1/runs/{id}/events", part(id, after, limit)));
-      return typeof page === "string" ? [] : page.events;
+    queryKey: ["run", id, "event", seq],
+    queryFn: async () => (await events(id, seq - 1, 1))[0] ?? null,
+    ...WHILE_SHOWN,
+  });
+
+/** What the timeline shows of an event. A search holds this of every one. */
+export type EventLine = Pick<EventView, "seq" | "type" | "text" | "elapsed">;
+
+export const timelineQuery = (id: string, after: number, limit: number) =>
+  queryOptions({
+    queryKey: ["run", id, "timeline", after, limit],
+    async queryFn(): Promise<EventLine[]> {
+      const page = await events(id, after, limit);
+      return page.map(({ seq, type, text, elapsed }) => ({ seq, type, text, elapsed }));
     },
     // The log only grows, so a full page never changes.
     staleTime: ({ state }) => (state.data?.length === limit ? "static" : 0),
+    ...WHILE_SHOWN,
   });
 
 export const textQuery = (id: string, artifact: Artifact, limit?: number) =>
@@ -219,6 +242,7 @@ export const textQuery = (id: string, artifact: Artifact, limit?: number) =>
     queryKey: ["content", id, artifact.id, limit],
     queryFn: async () => (await content(id, artifact.id, limit)).slice(0, limit).text(),
     staleTime: Infinity,
+    ...WHILE_SHOWN,
   });
 
 /** Reads again whatever is shown of a run. */

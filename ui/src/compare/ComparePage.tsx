@@ -12,6 +12,7 @@ import { CheckField } from "../parts/fields";
 import { Loaded } from "../parts/Loaded";
 import { Note } from "../parts/Note";
 import { Prose } from "../parts/Prose";
+import { Scroller } from "../parts/Scroller";
 import { runLook, StateMark } from "../parts/StateMark";
 import { useCompared } from "./useCompared";
 
@@ -65,8 +66,7 @@ function Table({ of, onlyDifferences }: { of: Comparison; onlyDifferences: boole
           </Note>
         </div>
       )}
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div className="comparison" tabIndex={0}>
+      <Scroller className="comparison">
         <table style={{ minWidth: 170 + 170 * of.runs.length }}>
           <thead>
             <tr>
@@ -104,7 +104,7 @@ function Table({ of, onlyDifferences }: { of: Comparison; onlyDifferences: boole
             </tbody>
           ))}
         </table>
-      </div>
+      </Scroller>
     </>
   );
 }

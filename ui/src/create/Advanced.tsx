@@ -1,6 +1,7 @@
-import type { DecimalMark, Limits, Preview } from "../api/schema";
+import type { DecimalMark, Preview } from "../api/schema";
 import { Disclosure } from "../parts/Disclosure";
 import { ListField, NumberField, SelectField, TextField } from "../parts/fields";
+import { LimitFields } from "../parts/LimitFields";
 import { Capabilities } from "./Capabilities";
 import { Cluster } from "./Cluster";
 import { Criteria } from "./Criteria";
@@ -15,15 +16,13 @@ export function Advanced({ preview, ...editing }: Editing & { preview?: Preview 
   const isScored = !appliedTool(study);
   // A holdout that keeps the table from being read must stay in reach.
   const hasRows = preview?.table || Object.values(study.holdout ?? {}).some(Boolean);
-  const limit = (key: keyof Limits, label: string) => (
-    <NumberField
-      label={label}
-      whole={key !== "seconds" && key !== "cost_usd"}
-      placeholder={preview?.contract?.budget[key]?.toString()}
-      value={study.budget?.[key]}
-      onChange={(it) => change({ budget: { ...study.budget, [key]: it } })}
-    />
-  );
+  const labels = {
+    steps: "Steps",
+    seconds: "Seconds",
+    evaluations: "Sealed evaluations",
+    tokens: hasModel(study) && "Tokens",
+    cost_usd: hasModel(study) && "Cost in US$",
+  };
   return (
     <section className="card advanced">
       <Disclosure title="Advanced setup">
@@ -32,11 +31,12 @@ export function Advanced({ preview, ...editing }: Editing & { preview?: Preview 
         <Tools {...editing} />
         <fieldset className="fields">
           <legend>Budget</legend>
-          {limit("steps", "Steps")}
-          {limit("seconds", "Seconds")}
-          {limit("evaluations", "Sealed evaluations")}
-          {hasModel(study) && limit("tokens", "Tokens")}
-          {hasModel(study) && limit("cost_usd", "Cost in US$")}
+          <LimitFields
+            labels={labels}
+            placeholder={(it) => preview?.contract?.budget[it]?.toString()}
+            value={study.budget}
+            onChange={(budget) => change({ budget })}
+          />
         </fieldset>
         {isScored && <Capabilities {...editing} contract={preview?.contract} />}
         <Permissions {...editing} />

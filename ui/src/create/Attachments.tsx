@@ -4,21 +4,25 @@ import {
   FolderArchive,
   FolderOpen,
   Lock,
+  LockOpen,
   X,
 } from "lucide-react";
 import { useCallback } from "react";
 import { attach, attachFolder } from "../api/client";
 import { size } from "../format";
 import { shell } from "../host";
-import { chooseFolder, useNativeDrop } from "../native";
 import { FileButton } from "../parts/FileButton";
+import { IconButton } from "../parts/IconButton";
 import { ProblemNote } from "../parts/ProblemNote";
-import { appliedTool, awaited, isPrivate, withFileAs, withoutFile } from "./draft";
+import { appliedTool, awaited, isPrivate, withFileAs, withoutFile, withPrivacy } from "./draft";
 import { FilePicker } from "./FilePicker";
 import { chosenFolder, droppedFolder, type Folder } from "./folders";
 import { updateDraft, useDraft } from "./useDraft";
+import { useNativeDrop } from "./useNativeDrop";
 import { type Dropped, usePageDrop } from "./usePageDrop";
 import { useUpload } from "./useUpload";
+
+const chooseFolder = shell?.attachFolder;
 
 const uploadFolder = ({ name, files }: Folder) => attachFolder(name, files);
 
@@ -27,14 +31,10 @@ const uploadOf = (it: Dropped) => async () =>
 
 export function Attachments() {
   const { study } = useDraft();
-  const { mutate: upload, isPending, error } = useUpload();
+  const { mutate: upload, isPending: busy, error } = useUpload();
   const take = useCallback((all: Dropped[]) => upload(all.map(uploadOf)), [upload]);
   const isOver = usePageDrop(take);
-  const native = useNativeDrop(
-    (attached) => upload([async () => attached]),
-    (problem) => upload([() => Promise.reject(problem)]),
-  );
-  const busy = isPending || native.isPending;
+  const isOverWindow = useNativeDrop(upload);
   const inputs = Object.keys(study.inputs ?? {});
   const isEmpty = inputs.length === 0;
   return (
@@ -47,7 +47,7 @@ export function Attachments() {
           multiple
           busy={busy}
           onFiles={take}
-          className={`${isEmpty ? "roomy" : "slim"} ${isOver || native.isOver ? "over" : ""}`}
+          className={`${isEmpty ? "roomy" : "slim"} ${isOver || isOverWindow ? "over" : ""}`}
         >
           {isEmpty ? (
             <>
@@ -66,7 +66,7 @@ export function Attachments() {
               className={isEmpty ? "link" : "quiet"}
               title="A folder with a solver’s program and its README"
               busy={busy}
-              onNative={shell && (() => upload([chooseFolder]))}
+              onNative={chooseFolder && (() => upload([chooseFolder]))}
               onFiles={(_, all) => upload([async () => uploadFolder(chosenFolder(all))])}
             >
               {!isEmpty && <FolderOpen />} Choose a folder
@@ -86,7 +86,11 @@ function Attachment({ input }: { input: string }) {
   const name = file?.name ?? new Map(awaited(study)).get(input) ?? input;
   const secrecy = study.holdout?.input === input ? " · sealed" : " · private";
   const Kind = name.endsWith(".zip") ? FolderArchive : FileSpreadsheet;
-  const Icon = isPrivate(study, input) ? Lock : Kind;
+  const isHidden = isPrivate(study, input);
+  // A study of one file is about that file, and sealed rows are never given back.
+  const isNeeded = Object.keys(study.inputs ?? {}).length === 1 && !study.reasoner?.provider;
+  const canHide = study.holdout?.input !== input && (isHidden || !isNeeded);
+  const Icon = isHidden && !canHide ? Lock : Kind;
   return (
     <>
       <div className="file row">
@@ -94,7 +98,7 @@ function Attachment({ input }: { input: string }) {
         <strong className="clipped">{name}</strong>
         <span className="soft">
           {file ? size(file.size) : "not attached yet"}
-          {isPrivate(study, input) && secrecy}
+          {isHidden && secrecy}
         </span>
         <FileButton
           className="quiet small end"
@@ -105,14 +109,19 @@ function Attachment({ input }: { input: string }) {
         >
           {file ? "Replace" : "Choose"}
         </FileButton>
-        <button
-          type="button"
-          className="quiet icon"
-          aria-label={`Remove ${name}`}
+        {canHide && (
+          <IconButton
+            icon={isHidden ? Lock : LockOpen}
+            label={`Keep ${name} private, for evaluators alone`}
+            aria-pressed={isHidden}
+            onClick={() => updateDraft((draft) => withPrivacy(draft, input, !isHidden))}
+          />
+        )}
+        <IconButton
+          icon={X}
+          label={`Remove ${name}`}
           onClick={() => updateDraft((draft) => withoutFile(draft, input))}
-        >
-          <X />
-        </button>
+        />
       </div>
       <ProblemNote error={replace.error} />
     </>

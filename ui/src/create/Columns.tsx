@@ -3,7 +3,9 @@
 import type { ColumnOutline, Study, TableOutline, TableStudy, Variable } from "../api/schema";
 import { count } from "../format";
 import { type Option, SelectField, TextField, ValuesField } from "../parts/fields";
-import { assigned, type Editing, hasModel, NO_TARGET, toggled } from "./draft";
+import { assigned, type Editing, hasModel, isPlan, NO_TARGET, toggled } from "./draft";
+
+const NOTHING_SEALED = "None: seal nothing";
 
 interface Props extends Editing {
   outline: TableOutline;
@@ -21,12 +23,31 @@ export function Columns({ change, outline, chosen, ...props }: Props) {
   // While the study has a problem, the request may yet turn out to ask for a predictor.
   const takesText = !study.formula && (study.predictor ?? chosen?.predictor ?? true);
   const targets = [...options, ...(takesText ? texts.map(option) : [])];
+  const isOpenEnded = hasModel(study) || study.reasoner?.provider === "external";
   const target = study.target ?? chosen?.target.name;
   const uncertainty = study.uncertainty ?? chosen?.uncertainty?.name;
   const named = study.features?.length ? study.features : chosen?.features.map((it) => it.name);
   const features = (named ?? []).filter((it) => !study.ignore?.includes(it));
   const automatic = (picked?: string | null, variable?: Variable | null) =>
     picked || !chosen ? "Automatic" : `Automatic: ${variable?.label ?? "none"}`;
+
+  const targetField = (placeholder: string, help?: string) => (
+    <SelectField
+      label="Target"
+      help={help}
+      placeholder={placeholder}
+      options={isOpenEnded ? [...targets, [NO_TARGET, NOTHING_SEALED]] : targets}
+      value={study.target}
+      onChange={(name) => {
+        change(assigned(study, "target", name));
+        if (texts.some((it) => it.name === name)) change({ predictor: true });
+      }}
+    />
+  );
+  if (isPlan(study) && !study.target && !chosen) {
+    const help = "With a target, some rows are sealed, and a criterion can be scored on them.";
+    return <section className="card">{targetField(NOTHING_SEALED, help)}</section>;
+  }
 
   function role({ name, label }: ColumnOutline) {
     if (name === target) return <span className="tag">Target</span>;
@@ -59,16 +80,7 @@ export function Columns({ change, outline, chosen, ...props }: Props) {
         )}
       </header>
       <div className="fields">
-        <SelectField
-          label="Target"
-          placeholder={automatic(study.target, chosen?.target)}
-          options={hasModel(study) ? [...targets, [NO_TARGET, "None: seal nothing"]] : targets}
-          value={study.target}
-          onChange={(name) => {
-            change(assigned(study, "target", name));
-            if (texts.some((it) => it.name === name)) change({ predictor: true });
-          }}
-        />
+        {targetField(isPlan(study) ? NOTHING_SEALED : automatic(study.target, chosen?.target))}
         <SelectField
           label="Error bars"
           placeholder={automatic(study.uncertainty, chosen?.uncertainty)}

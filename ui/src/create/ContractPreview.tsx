@@ -1,18 +1,22 @@
-import { Bot, Eye, FileCheck, Lock, Package, Paperclip, ScrollText } from "lucide-react";
+import { Bot, CircleDashed, Eye, FileCheck, Lock, Package, ScrollText } from "lucide-react";
 import type { Fix, Preview, Term } from "../api/schema";
 import { count } from "../format";
 import { Loading } from "../parts/Loaded";
 import { ModelsLink } from "../parts/ModelsLink";
 import { Note } from "../parts/Note";
 import { ProblemNote } from "../parts/ProblemNote";
+import { Prose } from "../parts/Prose";
+import { Scroller } from "../parts/Scroller";
 import { Terms } from "../parts/Terms";
-import { appliedTool, awaited, type Editing, fixed, withoutProposal } from "./draft";
+import { type Editing, fixed, withoutProposal } from "./draft";
 import { updateDraft } from "./useDraft";
 
 interface Props extends Editing {
   preview?: Preview;
   error: unknown;
   isStudy: boolean;
+  /** What the person must still give, before there can be a contract. */
+  missing?: string;
 }
 
 const PUBLISHING: Fix = {
@@ -24,25 +28,29 @@ const PUBLISHING: Fix = {
 /** What Start would install is agreed to by starting, so it must be in view. */
 const urgency = ({ title }: Term) => Number(title === "Installs");
 
-export function ContractPreview({ study, change, preview, error, isStudy }: Props) {
+export function ContractPreview({ study, change, preview, error, isStudy, missing }: Props) {
   const fixes = preview?.problem?.fixes?.map((fix) => (
     <button type="button" key={fix.label} onClick={() => change(fixed(study, fix))}>
       {fix.label}
     </button>
   ));
   const model = study.reasoner?.profile ?? "the model";
-  const names = awaited(study).map(([, name]) => name);
-  const missing =
-    (names.length > 0 && `Attach ${names.join(" and ")}, which the study file names.`) ||
-    (appliedTool(study) && "Attach the table whose rows are to be predicted.");
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <div className="scroll stack" tabIndex={0}>
+    <Scroller className="scroll stack">
       <header>
         <h2>Contract</h2>
         <p className="soft">Frozen when you start. Nothing can change it later.</p>
       </header>
-      {!isStudy && (missing ? <Note icon={Paperclip}>{missing}</Note> : <Promises />)}
+      {!isStudy &&
+        (missing ? (
+          <Note icon={CircleDashed}>
+            <p>
+              <Prose text={missing} />
+            </p>
+          </Note>
+        ) : (
+          <Promises />
+        ))}
       {isStudy && !preview && !error && <Loading />}
       <ProblemNote error={error} />
       <ProblemNote error={!preview?.can_propose && preview?.problem} tone="warn">
@@ -91,7 +99,7 @@ export function ContractPreview({ study, change, preview, error, isStudy }: Prop
       {preview?.contract && !preview.can_propose && (
         <Terms terms={preview.terms.toSorted((a, b) => urgency(b) - urgency(a))} />
       )}
-    </div>
+    </Scroller>
   );
 }
 

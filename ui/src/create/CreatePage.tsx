@@ -1,9 +1,8 @@
 import "./create.css";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Bot, LoaderCircle, Play } from "lucide-react";
-import { type SubmitEvent, useEffect, useState } from "react";
+import type { SubmitEvent } from "react";
 import { answer, api } from "../api/client";
-import { previewQuery } from "../api/queries";
 import type { Study } from "../api/schema";
 import { isAboutModel, ModelsLink } from "../parts/ModelsLink";
 import { ProblemNote } from "../parts/ProblemNote";
@@ -13,21 +12,21 @@ import { Applying } from "./Applying";
 import { Attachments } from "./Attachments";
 import { Columns } from "./Columns";
 import { ContractPreview } from "./ContractPreview";
-import { appliedTool, awaited, BLANK, hasModel, withProposal } from "./draft";
+import { appliedTool, BLANK, isPlan, withProposal } from "./draft";
 import { Examples } from "./Examples";
 import { Heading } from "./Heading";
+import { Plan } from "./plan/Plan";
 import { Reasoner, useReasoned } from "./Reasoner";
 import { updateDraft, useDraft } from "./useDraft";
+import { usePreview } from "./usePreview";
 import { useStart } from "./useStart";
-
-const TYPING_PAUSE_MS = 200;
 
 const change = (keys: Study) =>
   updateDraft((draft) => ({ ...draft, study: { ...draft.study, ...keys } }));
 
 export function CreatePage() {
   const study = useReasoned(useDraft().study);
-  const { preview, error, isCurrent } = usePreview(study);
+  const { preview, table, missing, isStudy, error, isCurrent } = usePreview(study);
   const tool = appliedTool(study);
   const propose = useMutation({
     mutationFn: (body: Study) => answer(api.POST("/api/v1/contracts/propose", { body })),
@@ -75,25 +74,27 @@ export function CreatePage() {
           </div>
           <Attachments />
           {tool ? <Applying plugin={tool} /> : <Reasoner study={study} />}
-          {preview?.table && (
+          {table && (
             <Columns
               study={study}
               change={change}
-              outline={preview.table}
-              chosen={preview.contract?.table}
+              outline={table}
+              chosen={preview?.contract?.table}
             />
           )}
+          {isPlan(study) && !tool && <Plan study={study} change={change} />}
           <Advanced study={study} change={change} preview={preview} />
-          {!isStudy(study) && !study.inputs && !tool && <Examples />}
+          {!isStudy && !missing && <Examples />}
         </div>
       </div>
-      <section className="contract" aria-label="Contract" aria-busy={isStudy(study) && !isCurrent}>
+      <section className="contract" aria-label="Contract" aria-busy={isStudy && !isCurrent}>
         <ContractPreview
           study={study}
           change={change}
           preview={preview}
           error={error}
-          isStudy={isStudy(study)}
+          isStudy={isStudy}
+          missing={missing}
         />
         <footer className="stack">
           <ProblemNote error={failure}>{isAboutModel(failure) && <ModelsLink />}</ProblemNote>
@@ -111,29 +112,4 @@ export function CreatePage() {
       </section>
     </form>
   );
-}
-
-/** Whether there is enough to make a contract of. */
-function isStudy(study: Study): boolean {
-  const { inputs, capabilities, plugins, reasoner, goal } = study;
-  if (awaited(study).length > 0) return false;
-  if (inputs || appliedTool(study)) return Boolean(inputs);
-  const hasWork = capabilities?.length || plugins?.length || reasoner?.steps?.length;
-  return Boolean(hasWork || (hasModel(study) && goal?.trim()));
-}
-
-/** The preview of the study, renewed whenever typing pauses. */
-function usePreview(study: Study) {
-  const [settled, setSettled] = useState(study);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(study), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [study]);
-  const enabled = isStudy(study) && isStudy(settled);
-  const query = useQuery({ ...previewQuery(settled), enabled });
-  return {
-    preview: enabled ? query.data : undefined,
-    error: enabled ? query.error : null,
-    isCurrent: enabled && settled === study && !query.isPlaceholderData && !query.isPending,
-  };
 }

@@ -3,10 +3,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import { capabilitiesQuery } from "../api/queries";
-import type { Criterion, Goal, Preview } from "../api/schema";
+import type { Criterion, Goal, Preview, ProviderInfo, Study } from "../api/schema";
 import { metric, metricTitle } from "../format";
 import { NumberField, type Option, SelectField } from "../parts/fields";
-import { type Editing, NO_TARGET } from "./draft";
+import { IconButton } from "../parts/IconButton";
+import { type Editing, isPlan, NO_TARGET } from "./draft";
 
 const SCORES = ["r2", "balanced_accuracy", "accuracy"];
 const ERRORS = ["rmse", "mae", "chi2_per_row"];
@@ -18,27 +19,38 @@ export function Criteria({ study, change, preview }: Editing & { preview?: Previ
   const offers = useQuery(capabilitiesQuery).data ?? [];
   const goals = study.acceptance ?? [];
   const isSealed = Boolean(preview?.table) && study.target !== NO_TARGET;
-  const leased = preview?.contract?.capabilities.map((it) => it.name) ?? study.capabilities;
-  const reported = offers.flatMap((it) => (leased?.includes(it.name) && it.metric_outputs) || []);
+  const planned = study.reasoner?.steps?.map((it) => it.capability) ?? [];
+  const leased = [
+    ...(preview?.contract?.capabilities.map((it) => it.name) ?? planned),
+    ...(study.capabilities ?? []),
+  ];
+  // With sealed rows only an evaluator's word counts. The built-in one's metrics are listed below.
+  const counts = ({ access_role, provider }: ProviderInfo) =>
+    !isSealed || (access_role === "trusted_evaluator" && provider !== "core.evaluation");
+  const judges = offers.filter((it) => leased.includes(it.name) && counts(it));
   const table = preview?.contract?.table;
   const hasText = preview?.table?.columns.some(
     (it) => it.name === study.target && it.kind === "text",
   );
   const ofNumbers = ["r2", ...ERRORS, ...(table?.classes ? OF_CLASSES : [])];
   const ofTable = table?.classify || hasText ? OF_CLASSES : ofNumbers;
-  const metrics = isSealed ? ofTable : [...new Set(reported)];
+  const reported = judges.flatMap((it) => it.metric_outputs);
+  const metrics = [...new Set([...(isSealed ? ofTable : []), ...reported])];
   const unused = metrics.filter((metric) => !goals.some((it) => it.metric === metric));
   const [next] = unused;
+  const reporters = ({ metric }: Goal) => [
+    ...new Set(judges.filter((it) => it.metric_outputs.includes(metric)).map((it) => it.name)),
+  ];
   const replace = (goal: Goal, ...by: Goal[]) =>
     change({ acceptance: goals.flatMap((it) => (it === goal ? by : it)) });
   return (
     <fieldset className="criteria">
       <legend>Success</legend>
-      <p className="soft">{rule(goals.length > 0, isSealed, preview?.contract?.acceptance[0])}</p>
-      {goals.map((goal, place) => {
-        return (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a row keeps its focus when its metric changes
-          <div className="criterion" key={place}>
+      <p className="soft">{rule(study, isSealed, preview?.contract?.acceptance[0])}</p>
+      {goals.map((goal, place) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a row keeps its focus when its metric changes
+        <div className="removable" key={place}>
+          <div className="fields">
             <SelectField
               label="Metric"
               options={[goal.metric, ...unused].map((it): Option => [it, metricTitle(it)])}
@@ -53,17 +65,23 @@ export function Criteria({ study, change, preview }: Editing & { preview?: Previ
                 onChange={(it) => replace(goal, { ...goal, [bound]: it })}
               />
             ))}
-            <button
-              type="button"
-              className="quiet icon"
-              aria-label={`Remove the criterion on ${metricTitle(goal.metric)}`}
-              onClick={() => replace(goal)}
-            >
-              <X />
-            </button>
+            {(goal.capability || reporters(goal).length > 1) && (
+              <SelectField
+                label="As measured by"
+                placeholder="Choose one"
+                options={reporters(goal).map((it): Option => [it, it])}
+                value={goal.capability}
+                onChange={(capability) => replace(goal, { ...goal, capability })}
+              />
+            )}
           </div>
-        );
-      })}
+          <IconButton
+            icon={X}
+            label={`Remove the criterion on ${metricTitle(goal.metric)}`}
+            onClick={() => replace(goal)}
+          />
+        </div>
+      ))}
       {next && (
         <button
           type="button"
@@ -83,12 +101,11 @@ export function Criteria({ study, change, preview }: Editing & { preview?: Previ
   );
 }
 
-function rule(hasGoals: boolean, isSealed: boolean, usual?: Criterion): string {
-  if (hasGoals) return isSealed ? "All must hold on the sealed rows." : "All must hold.";
-  if (!isSealed)
-    return usual
-      ? "The contract says what counts."
-      : "With no criterion, the result is not scored.";
+function rule(study: Study, isSealed: boolean, usual?: Criterion): string {
+  if (study.acceptance?.length)
+    return isSealed ? "All must hold on the sealed rows." : "All must hold.";
+  if (!usual && (!isSealed || isPlan(study))) return "With no criterion, the result is not scored.";
+  if (!isSealed) return "The contract says what counts.";
   return `By default, ${metricTitle(usual?.metric ?? "r2")} ≥ ${metric(usual?.at_least ?? 0.5)} on the sealed rows.`;
 }
 

@@ -38,6 +38,10 @@ export function hasModel({ reasoner }: Study): boolean {
   return Boolean(reasoner?.profile) || !byRule.includes(reasoner?.provider ?? "auto");
 }
 
+export function isPlan({ reasoner }: Study): boolean {
+  return reasoner?.provider === "plan";
+}
+
 /** The published predictor that the study names. */
 export function appliedTool({ tool }: Study): string | undefined {
   return tool && tool !== NO_TOOL ? tool : undefined;
@@ -92,6 +96,14 @@ export function withFileAs(draft: Draft, input: string, file: Attached): Draft {
     files: { ...files, [input]: file },
     study: { ...study, inputs: { ...study.inputs, [input]: { attachment: file.id, visibility } } },
   };
+}
+
+/** Keeps an input from all but trusted evaluators, or lets the study read it again. */
+export function withPrivacy(draft: Draft, input: string, isHidden: boolean): Draft {
+  const { study, files } = withoutProposal(draft);
+  const visibility = isHidden ? "evaluator_private" : "public";
+  const source = { ...study.inputs?.[input], visibility } as const;
+  return { files, study: { ...study, inputs: { ...study.inputs, [input]: source } } };
 }
 
 /** With the last file go all choices that were about its columns and cells. */

@@ -4,11 +4,11 @@ import { Unplug } from "lucide-react";
 import { useEffect } from "react";
 import { troubleOf } from "../api/problem";
 import { queryClient, runsQuery } from "../api/queries";
-import { useNative } from "../native";
 import { Sidebar } from "./Sidebar";
+import { useShell } from "./useShell";
 
 export function Frame() {
-  useNative();
+  useShell();
   const { error } = useQuery(runsQuery);
   const isAway = Boolean(error);
   useEffect(() => {

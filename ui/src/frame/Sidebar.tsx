@@ -5,16 +5,13 @@ import { useState } from "react";
 import icon from "../../../icons/icon.svg";
 import { runsQuery, watchQuery } from "../api/queries";
 import type { RunSummary } from "../api/schema";
+import { isMoving } from "../api/states";
 import { useCompared } from "../compare/useCompared";
-import { age, moment } from "../format";
+import { moment, when } from "../format";
 import { Loaded } from "../parts/Loaded";
 import { matches, SearchBox } from "../parts/SearchBox";
 import { runLook, StateMark } from "../parts/StateMark";
-import { useNow } from "../parts/useNow";
 import { VirtualList } from "../parts/VirtualList";
-import { hasEnded } from "../run/useRun";
-
-const AGENT_PATIENCE_MS = 10 * 60_000;
 
 export function Sidebar() {
   const runs = useQuery(runsQuery);
@@ -45,9 +42,8 @@ export function Sidebar() {
 }
 
 function Runs({ all, search }: { all: RunSummary[]; search: string }) {
-  const now = useNow(60_000);
   const compared = useCompared();
-  const moving = all.filter((it) => isMoving(it, now));
+  const moving = all.filter(isMoving);
   useQueries({ queries: moving.map((it) => watchQuery(it.run_id)), combine: () => null });
   const runs = all.filter((it) => matches(`${it.goal} ${it.headline} ${it.run_id}`, search));
   if (runs.length === 0) {
@@ -66,7 +62,7 @@ function Runs({ all, search }: { all: RunSummary[]; search: string }) {
         <span className="row facts-line">
           <StateMark look={look} />
           <time dateTime={run.created_at} title={moment(run.created_at)}>
-            {age(run.created_at, now)}
+            {when(run.created_at)}
           </time>
         </span>
       </span>
@@ -90,10 +86,4 @@ function Runs({ all, search }: { all: RunSummary[]; search: string }) {
   return (
     <VirtualList label="Runs" count={runs.length} rowHeight={54} row={(it) => row(runs[it])} />
   );
-}
-
-/** Whether a run may change by itself. An agent's does between its moves, until the agent is gone. */
-function isMoving({ state, by_agent, updated_at }: RunSummary, now: number): boolean {
-  const isRecent = () => now - Date.parse(updated_at) < AGENT_PATIENCE_MS;
-  return state === "RUNNING" || (Boolean(by_agent) && !hasEnded(state) && isRecent());
 }

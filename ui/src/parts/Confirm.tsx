@@ -6,6 +6,8 @@ interface Props {
   title: string;
   /** The label of the button that goes ahead. */
   verb: string;
+  /** The label of the one that does not. */
+  refusal?: string;
   danger?: boolean;
   /** Whether something is still missing. */
   disabled?: boolean;
@@ -17,7 +19,16 @@ interface Props {
 }
 
 /** A dialog that asks before something is done. */
-export function Confirm({ title, verb, danger, disabled, request, children, ...on }: Props) {
+export function Confirm({
+  title,
+  verb,
+  refusal = "Cancel",
+  danger,
+  disabled,
+  request,
+  children,
+  ...on
+}: Props) {
   const isBusy = request?.isPending;
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -30,7 +41,7 @@ export function Confirm({ title, verb, danger, disabled, request, children, ...o
         <footer className="wrap">
           <ProblemNote error={request?.error} />
           <button type="button" disabled={isBusy} onClick={on.onClose}>
-            Cancel
+            {refusal}
           </button>
           <button
             type="submit"

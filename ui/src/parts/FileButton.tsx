@@ -1,22 +1,22 @@
 import { type ComponentProps, useRef } from "react";
+import { BusyButton } from "./BusyButton";
 
-interface Props extends ComponentProps<"button"> {
+interface Props extends Omit<ComponentProps<typeof BusyButton>, "onClick"> {
   accept?: string;
   /** Asks for a folder, and gives all the files in it. */
   folder?: boolean;
-  busy?: boolean;
   /** Takes the place of the webview's own dialog. */
   onNative?: () => void;
   onFiles: (first: File, all: File[]) => void;
 }
 
 /** A button that asks for a file. */
-export function FileButton({ accept, folder, busy, onNative, onFiles, ...props }: Props) {
+export function FileButton({ accept, folder, onNative, onFiles, ...props }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const choose = onNative ?? (() => input.current?.click());
   return (
     <>
-      <button type="button" aria-disabled={busy} onClick={() => busy || choose()} {...props} />
+      <BusyButton onClick={choose} {...props} />
       <input
         hidden
         ref={input}

@@ -4,21 +4,18 @@ import { FileButton } from "./FileButton";
 
 interface Props {
   label: string;
-  disabled: boolean;
-  /** In the app, where the shell opens the native dialog. */
-  onNative: () => void;
-  /** In a browser. */
-  onFile: (file: File) => void;
+  busy: boolean;
+  /** Gets the file in a browser. In the app it gets none, and has the shell ask for one. */
+  onChoose: (file: File | undefined) => void;
 }
 
-/** A button that asks for a ZIP. */
-export function ZipButton({ label, disabled, onNative, onFile }: Props) {
+export function ZipButton({ label, busy, onChoose }: Props) {
   return (
     <FileButton
       accept=".zip"
-      busy={disabled}
-      onNative={shell && onNative}
-      onFiles={(file) => onFile(file)}
+      busy={busy}
+      onNative={shell && (() => onChoose(undefined))}
+      onFiles={(file) => onChoose(file)}
     >
       <FileArchive /> {label}
     </FileButton>

@@ -12,31 +12,42 @@ interface Props<T> {
   onChange: (value: T | undefined) => void;
 }
 
-interface ParsedProps<T> extends Props<T> {
-  print: (value: T) => string;
-  parse: (text: string) => T | undefined;
-  /** Why the text cannot be used, if it cannot. */
-  complain?: (text: string) => string;
+interface TypedProps<T> extends Props<T> {
   code?: boolean;
+  disabled?: boolean;
+  suggestions?: string[];
 }
+
+interface ParsedProps<T> extends TypedProps<T> {
+  print: (value: T) => string;
+  /** Throws a sentence on why the text cannot be used, if it cannot. */
+  parse: (text: string) => T;
+  /** Whether it takes several lines, and grows with them. */
+  lines?: boolean;
+  /** Whether it takes a whole row of a grid of fields. */
+  wide?: boolean;
+}
+
+const MOST_LINES = 16;
 
 export type Option = [value: string, label: string];
 
-export function TextField(props: Props<string> & { code?: boolean }) {
+export function TextField(props: TypedProps<string>) {
   return <ParsedField {...props} print={(it) => it} parse={(it) => it.trim()} />;
 }
 
 export function NumberField({ whole, ...props }: Props<number> & { whole?: boolean }) {
-  const complain = (text: string) => {
+  function parse(text: string) {
     const value = parseNumber(text);
-    if (whole) return Number.isSafeInteger(value) && value >= 0 ? "" : "Write a whole number.";
-    return Number.isNaN(value) ? "Write a number, such as 0.5." : "";
-  };
-  return <ParsedField {...props} print={String} parse={parseNumber} complain={complain} />;
+    if (whole && !(Number.isSafeInteger(value) && value >= 0)) throw "Write a whole number.";
+    if (Number.isNaN(value)) throw "Write a number, such as 0.5.";
+    return value;
+  }
+  return <ParsedField {...props} print={String} parse={parse} />;
 }
 
 /** Values apart by semicolons or by a comma and a space, since `-9,99` is one value. */
-const split = (text: string) => text.split(/;|,\s|,$/).flatMap((it) => it.trim() || []);
+export const split = (text: string) => text.split(/;|,\s|,$/).flatMap((it) => it.trim() || []);
 
 export function ListField(props: Props<string[]>) {
   return <ParsedField {...props} print={(it) => it.join("; ")} parse={split} />;
@@ -53,6 +64,7 @@ export function ValuesField(props: Props<Record<string, number>>) {
   const pairs = (text: string) =>
     split(text).map((it): [string, number] => {
       const [, name = "", value = ""] = /^(\S+?)\s*=(.*)$/.exec(it) ?? [];
+      if (Number.isNaN(parseNumber(value))) throw "Write them as a = 1; n = 2.5";
       return [name, parseNumber(value)];
     });
   const print = (values: Record<string, number>) =>
@@ -63,9 +75,6 @@ export function ValuesField(props: Props<Record<string, number>>) {
       {...props}
       print={(it) => print(it).join("; ")}
       parse={(it) => Object.fromEntries(pairs(it))}
-      complain={(text) =>
-        pairs(text).some(([, it]) => Number.isNaN(it)) ? "Write them as a = 1; n = 2.5" : ""
-      }
     />
   );
 }
@@ -118,23 +127,34 @@ export function SelectField(props: Props<string> & { options: Option[] }) {
 }
 
 /** Keeps the text as it was typed, for as long as it still means the value. */
-function ParsedField<T>({ value, print, parse, complain, ...props }: ParsedProps<T>) {
+export function ParsedField<T>({ value, print, parse, suggestions, ...props }: ParsedProps<T>) {
   const id = useId();
   const show = (it: T | null | undefined) => (it == null ? "" : print(it));
-  const fault = (it: string) => (it.trim() && complain?.(it)) || "";
-  const read = (it: string) => (it.trim() && !fault(it) ? parse(it) : undefined);
+  function read(text: string): { meant?: T; complaint?: string } {
+    try {
+      return text.trim() ? { meant: parse(text) } : {};
+    } catch (complaint) {
+      return { complaint: String(complaint) };
+    }
+  }
   const [typed, setTyped] = useState("");
-  const text = show(read(typed)) === show(value) ? typed : show(value);
-  const complaint = fault(text);
+  const { meant, complaint: fault = "" } = read(typed);
+  const [text, complaint] = show(meant) === show(value) ? [typed, fault] : [show(value), ""];
+  const Control = props.lines ? "textarea" : "input";
   return (
-    <div className="field">
+    <div className={props.wide ? "field across" : "field"}>
       <label htmlFor={id}>{props.label}</label>
-      <input
+      <Control
         id={id}
-        ref={(input) => input?.setCustomValidity(complaint)}
+        ref={(it: HTMLInputElement | HTMLTextAreaElement | null) =>
+          it?.setCustomValidity(complaint)
+        }
         className={props.code ? "code" : undefined}
+        rows={props.lines ? Math.min(text.split("\n").length, MOST_LINES) : undefined}
+        list={suggestions && `${id}-list`}
         value={text}
         placeholder={props.placeholder}
+        disabled={props.disabled}
         spellCheck={false}
         autoComplete="off"
         autoCapitalize="off"
@@ -142,10 +162,17 @@ function ParsedField<T>({ value, print, parse, complain, ...props }: ParsedProps
         aria-describedby={`${id}-help`}
         onChange={({ target }) => {
           setTyped(target.value);
-          props.onChange(read(target.value));
+          props.onChange(read(target.value).meant);
         }}
       />
       <small id={`${id}-help`}>{complaint || props.help}</small>
+      {suggestions && (
+        <datalist id={`${id}-list`}>
+          {[...new Set(suggestions)].map((it) => (
+            <option key={it} value={it} />
+          ))}
+        </datalist>
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { CopyPlus } from "lucide-react";
 import { useCopy } from "../create/useCopy";
+import { BusyButton } from "../parts/BusyButton";
 import { ProblemNote } from "../parts/ProblemNote";
 import { useRun } from "./useRun";
 
@@ -8,13 +9,9 @@ export function CopyButton() {
   const copy = useCopy(useRun().id);
   return (
     <div className="next">
-      <button
-        type="button"
-        aria-disabled={copy.isPending}
-        onClick={() => copy.isPending || copy.mutate()}
-      >
+      <BusyButton busy={copy.isPending} onClick={() => copy.mutate()}>
         <CopyPlus /> Copy to a new study
-      </button>
+      </BusyButton>
       <ProblemNote error={copy.error} />
     </div>
   );

@@ -1,6 +1,6 @@
 import { Meter } from "@base-ui/react/meter";
+import { useEffect, useState } from "react";
 import { dollars, duration } from "../format";
-import { useNow } from "../parts/useNow";
 import { useRun } from "./useRun";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
@@ -9,7 +9,7 @@ const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFracti
 export function Meters() {
   const { budget, state, updated_at, capabilities } = useRun().summary;
   const cost = budget.cost_usd;
-  const now = useNow(state === "RUNNING" ? 1000 : undefined);
+  const now = useNow(state === "RUNNING");
   // The record's clock moves only with its events.
   const since = state === "RUNNING" ? Math.max(0, (now - Date.parse(updated_at)) / 1000) : 0;
   return (
@@ -55,4 +55,14 @@ function Spent({ label, used, limit, print = (it) => it.toLocaleString("en") }: 
       </Meter.Track>
     </Meter.Root>
   );
+}
+
+function useNow(isTicking: boolean): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    if (!isTicking) return;
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, [isTicking]);
+  return now;
 }

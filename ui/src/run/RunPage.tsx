@@ -8,7 +8,7 @@ import { moment } from "../format";
 import { Empty } from "../parts/Empty";
 import { Loaded } from "../parts/Loaded";
 import { runLook, StateMark } from "../parts/StateMark";
-import { Actions } from "./Actions";
+import { Actions } from "./actions/Actions";
 import { Meters } from "./Meters";
 import { RunContext, useLiveOverview, useRun } from "./useRun";
 

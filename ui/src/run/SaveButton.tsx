@@ -3,6 +3,7 @@ import { Download } from "lucide-react";
 import { content } from "../api/client";
 import type { Artifact } from "../api/schema";
 import { download, shell } from "../host";
+import { BusyButton } from "../parts/BusyButton";
 import { ProblemNote } from "../parts/ProblemNote";
 import { useRun } from "./useRun";
 
@@ -36,14 +37,9 @@ export function SaveButton({
   });
   return (
     <>
-      <button
-        type="button"
-        className={className}
-        aria-disabled={save.isPending}
-        onClick={() => save.isPending || save.mutate()}
-      >
+      <BusyButton className={className} busy={save.isPending} onClick={() => save.mutate()}>
         <Download /> {label}
-      </button>
+      </BusyButton>
       <ProblemNote error={save.error} />
     </>
   );

@@ -4,7 +4,8 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { createContext, use, useEffect } from "react";
 import { answer, api } from "../api/client";
 import { contractQuery, overviewQuery, queryClient, refresh, refreshRun } from "../api/queries";
-import type { Intervention, Overview, State } from "../api/schema";
+import type { Intervention, Overview } from "../api/schema";
+import { hasEnded } from "../api/states";
 import { coalesced, follow } from "../api/stream";
 
 const REFRESH_PAUSE_MS = 200;
@@ -25,10 +26,6 @@ export function useHasAuthor(): boolean {
   const enabled = Boolean(summary.by_agent || summary.awaits_decision);
   const contract = useQuery({ ...contractQuery(id), enabled }).data;
   return hasModel || contract?.reasoner.provider === "external";
-}
-
-export function hasEnded(state: State): boolean {
-  return ["SUCCEEDED", "FAILED", "CANCELLED", "DAMAGED"].includes(state);
 }
 
 export function useLiveOverview(id: string) {

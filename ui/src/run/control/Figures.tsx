@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { artifactsQuery } from "../../api/queries";
+import { hasEnded } from "../../api/states";
 import { ProblemNote } from "../../parts/ProblemNote";
 import { Plot } from "../Plot";
-import { hasEnded, useRun } from "../useRun";
+import { useRun } from "../useRun";
 
 const FIGURES = [
   ["fit.svg", "Fit"],

@@ -5,11 +5,13 @@ import { Link } from "@tanstack/react-router";
 import { Equal, EqualApproximately, EqualNot } from "lucide-react";
 import { reproductionQuery } from "../../api/queries";
 import type { Compared, Likeness, Reproduction } from "../../api/schema";
+import { hasEnded } from "../../api/states";
 import { count, metricTitle } from "../../format";
 import { Disclosure } from "../../parts/Disclosure";
 import { Loaded } from "../../parts/Loaded";
+import { Scroller } from "../../parts/Scroller";
 import { type Look, StateMark } from "../../parts/StateMark";
-import { hasEnded, useRun } from "../useRun";
+import { useRun } from "../useRun";
 
 const MOST_ROWS = 200;
 
@@ -85,8 +87,7 @@ function Items({ of, runs }: { of: Compared[]; runs: [string, string] }) {
       (value ?? "absent")
     );
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <div className="cells alone" tabIndex={0}>
+    <Scroller className="cells alone">
       <table>
         <thead>
           <tr>
@@ -118,6 +119,6 @@ function Items({ of, runs }: { of: Compared[]; runs: [string, string] }) {
           )}
         </tbody>
       </table>
-    </div>
+    </Scroller>
   );
 }

@@ -1,6 +1,7 @@
 import type { Alternative } from "../../api/schema";
 import { metric } from "../../format";
 import { Formula } from "../../parts/Formula";
+import { Scroller } from "../../parts/Scroller";
 import { FrontChart } from "./FrontChart";
 
 /** What a running search has found: its best formula at each complexity, the most accurate first. */
@@ -13,8 +14,7 @@ export function SearchFront({ front }: { front: Alternative[] }) {
       </header>
       <div className="views">
         <FrontChart front={front} />
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-        <div className="formulas" tabIndex={0}>
+        <Scroller className="formulas">
           <table>
             <thead>
               <tr>
@@ -39,7 +39,7 @@ export function SearchFront({ front }: { front: Alternative[] }) {
               ))}
             </tbody>
           </table>
-        </div>
+        </Scroller>
       </div>
     </section>
   );

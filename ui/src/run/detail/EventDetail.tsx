@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { eventsQuery } from "../../api/queries";
-import type { EventView } from "../../api/schema";
+import { type EventLine, eventQuery } from "../../api/queries";
 import { duration, moment } from "../../format";
 import { RawJson } from "../../parts/Disclosure";
 import { Facts } from "../../parts/Facts";
@@ -12,8 +11,8 @@ import { ItemLink } from "./item";
 
 export function EventDetail({ seq }: { seq: number }) {
   return (
-    <Loaded query={useQuery(eventsQuery(useRun().id, seq - 1, 1))}>
-      {([event]) =>
+    <Loaded query={useQuery(eventQuery(useRun().id, seq))}>
+      {(event) =>
         event ? (
           <>
             <h2>Event {seq}</h2>
@@ -47,6 +46,6 @@ export function EventDetail({ seq }: { seq: number }) {
 }
 
 /** Marks an event whose sentence quotes a model. */
-export function EventMark({ event }: { event: EventView }) {
+export function EventMark({ event }: { event: EventLine }) {
   return useHasAuthor() && ["decided", "asked"].includes(event.type) && <ModelMark />;
 }

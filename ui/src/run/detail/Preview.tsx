@@ -7,6 +7,7 @@ import type { Artifact } from "../../api/schema";
 import { count, size } from "../../format";
 import { RawJson } from "../../parts/Disclosure";
 import { Loaded } from "../../parts/Loaded";
+import { Scroller } from "../../parts/Scroller";
 import { Plot } from "../Plot";
 import { useRun } from "../useRun";
 import { PackageFacts, PredictorFacts, SolverFacts } from "./tools";
@@ -85,8 +86,7 @@ function Table({ csv, isCut, lead }: { csv: string; isCut: boolean; lead: number
   return (
     <>
       <small>{isAll ? count(rows.length, "row") : `The first ${count(rows.length, "row")}`}</small>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div className="cells" tabIndex={0}>
+      <Scroller className="cells">
         <table>
           <thead>
             <tr>
@@ -109,7 +109,7 @@ function Table({ csv, isCut, lead }: { csv: string; isCut: boolean; lead: number
             ))}
           </tbody>
         </table>
-      </div>
+      </Scroller>
     </>
   );
 }

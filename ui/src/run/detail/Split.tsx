@@ -3,6 +3,7 @@
 import "./detail.css";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
+import { IconButton } from "../../parts/IconButton";
 import { ArtifactDetail } from "./ArtifactDetail";
 import { EventDetail } from "./EventDetail";
 import { ExchangeDetail } from "./ExchangeDetail";
@@ -18,14 +19,7 @@ export function Split({ children }: { children: ReactNode }) {
       <div className="listing">{children}</div>
       {item && (
         <section className="detail scroll" aria-label="Details">
-          <button
-            type="button"
-            className="quiet icon close"
-            aria-label="Close details"
-            onClick={() => show()}
-          >
-            <X />
-          </button>
+          <IconButton icon={X} label="Close details" className="close" onClick={() => show()} />
           <div className="stack" key={item}>
             {item.startsWith("j") && <JobDetail place={place} />}
             {item.startsWith("a") && <ArtifactDetail id={item} />}

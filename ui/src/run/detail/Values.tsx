@@ -1,3 +1,4 @@
+import { isMap } from "../../json";
 import { Facts } from "../../parts/Facts";
 
 const LONGEST_VALUE = 400;
@@ -32,15 +33,13 @@ export function Values({ title, of, print = brief }: Props) {
 
 /** A text of several lines, or a map of such, as a job's source files are. */
 function texts(name: string, value: unknown): [string, string][] {
-  const named: [string, unknown][] =
-    value instanceof Object && !Array.isArray(value) ? Object.entries(value) : [[name, value]];
+  const named: [string, unknown][] = isMap(value) ? Object.entries(value) : [[name, value]];
   const all = named.filter((it): it is [string, string] => typeof it[1] === "string");
   return all.length === named.length && all.some(([, it]) => it.includes("\n")) ? all : [];
 }
 
 function brief(value: unknown): string {
-  const isMap = value instanceof Object && !Array.isArray(value);
-  const text = isMap
+  const text = isMap(value)
     ? Object.entries(value)
         .map(([name, it]) => `${name}: ${plain(it)}`)
         .join("\n")

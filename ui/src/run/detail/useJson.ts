@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { textQuery } from "../../api/queries";
 import type { Artifact } from "../../api/schema";
+import { isMap, type JsonMap, parseJson } from "../../json";
 import { useRun } from "../useRun";
 
 /** An artifact's content, or null if it is no JSON object. */
@@ -9,13 +10,9 @@ export function useJson(artifact: Artifact) {
 }
 
 /** Any job may give its file any type, so no key can be relied on. */
-function parse(text: string): Record<string, unknown> | null {
-  try {
-    const value = JSON.parse(text);
-    return value instanceof Object && !Array.isArray(value) ? value : null;
-  } catch {
-    return null;
-  }
+function parse(text: string): JsonMap | null {
+  const value = parseJson(text);
+  return isMap(value) ? value : null;
 }
 
 export function entriesOf(value: unknown): [string, unknown][] {

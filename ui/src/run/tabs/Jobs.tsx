@@ -2,7 +2,7 @@ import { Cog } from "lucide-react";
 import { useState } from "react";
 import { jobsQuery } from "../../api/queries";
 import type { Job } from "../../api/schema";
-import { count, duration } from "../../format";
+import { count, duration, settings } from "../../format";
 import { Empty } from "../../parts/Empty";
 import { matches, SearchBox } from "../../parts/SearchBox";
 import { jobLook, StateMark } from "../../parts/StateMark";
@@ -18,7 +18,7 @@ export function Jobs() {
   if (total === 0) return <Empty icon={Cog} title="No job has started" />;
   const look = (job: Job) => jobLook(job, summary.state);
   const keep = (job: Job) =>
-    matches(`${job.id} ${job.capability} ${settings(job)} ${look(job).word}`, search);
+    matches(`${job.id} ${job.capability} ${settings(job.inputs)} ${look(job).word}`, search);
   return (
     <Split>
       <div className="toolbar">
@@ -33,7 +33,7 @@ export function Jobs() {
           <ItemLink item={job.id} className="entry">
             <span className="place">{job.id}</span>
             <span className="clipped">
-              {job.capability} <span className="soft">{settings(job)}</span>
+              {job.capability} <span className="soft">{settings(job.inputs)}</span>
             </span>
             <StateMark look={look(job)} />
             <span className="amount">{job.seconds != null && duration(job.seconds)}</span>
@@ -42,12 +42,4 @@ export function Jobs() {
       />
     </Split>
   );
-}
-
-/** The short inputs, which tell the points of a sweep apart. */
-function settings({ inputs }: Job): string {
-  const short = Object.entries(inputs).filter(
-    ([, it]) => !(it instanceof Object) && String(it).length <= 24,
-  );
-  return short.map((it) => it.join(" = ")).join(", ");
 }

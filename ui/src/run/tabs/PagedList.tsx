@@ -8,7 +8,7 @@ import { VirtualList } from "../../parts/VirtualList";
 export const ROW_HEIGHT = 34;
 const PAGE_SIZE = 500;
 const SEARCHED_PAGE_SIZE = 5000;
-/** The next page is asked for this many rows before it is needed. */
+/** A page is asked for this many rows before it is needed. */
 const AHEAD = 100;
 
 interface Props<T> {
@@ -27,7 +27,7 @@ export function PagedList<T>({ label, total, page, keep, row }: Props<T>) {
   const [firstDrawn, setFirstDrawn] = useState(0);
   const [lastDrawn, setLastDrawn] = useState(0);
   const onRange = useCallback((first: number, last: number) => {
-    setFirstDrawn(Math.floor(first / PAGE_SIZE));
+    setFirstDrawn(Math.floor(Math.max(first - AHEAD, 0) / PAGE_SIZE));
     setLastDrawn(Math.floor((last + AHEAD) / PAGE_SIZE));
   }, []);
   const [from, to] = keep ? [0, pageOf(total)] : [firstDrawn, lastDrawn];

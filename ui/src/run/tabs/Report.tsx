@@ -2,13 +2,13 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { ExternalLink, FileText, FolderOpen } from "lucide-react";
 import { artifactsQuery, textQuery } from "../../api/queries";
 import type { Artifact } from "../../api/schema";
+import { hasEnded } from "../../api/states";
 import { shell } from "../../host";
-import { revealReport } from "../../native";
 import { Empty } from "../../parts/Empty";
 import { Loaded } from "../../parts/Loaded";
 import { ProblemNote } from "../../parts/ProblemNote";
 import { SaveButton } from "../SaveButton";
-import { hasEnded, useRun } from "../useRun";
+import { useRun } from "../useRun";
 
 export function Report() {
   const { id, summary } = useRun();
@@ -33,7 +33,7 @@ export function Report() {
 function Written({ html, markdown }: { html: Artifact; markdown?: Artifact }) {
   const { id, summary } = useRun();
   const open = useMutation({ mutationFn: async () => shell?.openReport(id) });
-  const reveal = useMutation({ mutationFn: revealReport });
+  const reveal = useMutation({ mutationFn: async () => shell?.revealReport(id) });
   return (
     <>
       <div className="toolbar">
@@ -44,7 +44,7 @@ function Written({ html, markdown }: { html: Artifact; markdown?: Artifact }) {
             <button type="button" onClick={() => open.mutate()}>
               <ExternalLink /> Open in browser
             </button>
-            <button type="button" onClick={() => reveal.mutate(id)}>
+            <button type="button" onClick={() => reveal.mutate()}>
               <FolderOpen /> Show in folder
             </button>
           </>

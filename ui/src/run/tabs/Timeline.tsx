@@ -15,11 +15,11 @@ import {
   Wrench,
 } from "lucide-react";
 import { useState } from "react";
-import { eventsQuery } from "../../api/queries";
-import type { EventView } from "../../api/schema";
+import { type EventLine, timelineQuery } from "../../api/queries";
 import { count, duration } from "../../format";
 import { Prose } from "../../parts/Prose";
 import { matches, SearchBox } from "../../parts/SearchBox";
+import { Segments } from "../../parts/Segments";
 import { EventMark } from "../detail/EventDetail";
 import { ItemLink } from "../detail/item";
 import { Split } from "../detail/Split";
@@ -29,7 +29,7 @@ import { PagedList } from "./PagedList";
 const GROUPS = ["All", "Decisions", "Jobs", "Problems", "People"] as const;
 type Group = (typeof GROUPS)[number];
 
-const KINDS: Record<EventView["type"], [LucideIcon, ...Group[]]> = {
+const KINDS: Record<EventLine["type"], [LucideIcon, ...Group[]]> = {
   started: [ScrollText],
   model_called: [Cpu, "Decisions"],
   model_answered: [Cpu, "Decisions"],
@@ -56,7 +56,7 @@ export function Timeline() {
   const { id, summary } = useRun();
   const [search, setSearch] = useState("");
   const [group, setGroup] = useState<Group>("All");
-  const keep = (event: EventView) =>
+  const keep = (event: EventLine) =>
     (group === "All" || KINDS[event.type].includes(group)) && matches(event.text, search);
   return (
     <Split>
@@ -66,18 +66,12 @@ export function Timeline() {
           value={search}
           onChange={setSearch}
         />
-        <div className="segments">
-          {GROUPS.map((it) => (
-            <button type="button" key={it} aria-pressed={it === group} onClick={() => setGroup(it)}>
-              {it}
-            </button>
-          ))}
-        </div>
+        <Segments options={GROUPS} value={group} onChange={setGroup} />
       </div>
       <PagedList
         label="Events"
         total={summary.seq}
-        page={(after, limit) => eventsQuery(id, after, limit)}
+        page={(after, limit) => timelineQuery(id, after, limit)}
         keep={search || group !== "All" ? keep : undefined}
         row={(event) => <Row event={event} />}
       />
@@ -85,7 +79,7 @@ export function Timeline() {
   );
 }
 
-function Row({ event }: { event: EventView }) {
+function Row({ event }: { event: EventLine }) {
   const [Icon, ...groups] = KINDS[event.type];
   return (
     <ItemLink item={`e${event.seq}`} className="entry">

@@ -5,7 +5,9 @@ import { answer, api } from "../../api/client";
 import { refresh } from "../../api/queries";
 import type { ModelProfile } from "../../api/schema";
 import { count, dollars } from "../../format";
+import { BusyButton } from "../../parts/BusyButton";
 import { Confirm } from "../../parts/Confirm";
+import { IconButton } from "../../parts/IconButton";
 import { ProblemNote } from "../../parts/ProblemNote";
 import { StateMark } from "../../parts/StateMark";
 import { Working } from "../../parts/Working";
@@ -42,13 +44,9 @@ export function ProfileRow({ profile, onEdit }: { profile: ModelProfile; onEdit:
             {[model, base_url ?? presetOf(reasoner).title].filter(Boolean).join(" · ")}
           </p>
         </div>
-        <button
-          type="button"
-          aria-disabled={test.isPending}
-          onClick={() => test.isPending || test.mutate()}
-        >
+        <BusyButton busy={test.isPending} onClick={() => test.mutate()}>
           Test connection
-        </button>
+        </BusyButton>
         <button
           type="button"
           onClick={() => {
@@ -58,14 +56,7 @@ export function ProfileRow({ profile, onEdit }: { profile: ModelProfile; onEdit:
         >
           Edit
         </button>
-        <button
-          type="button"
-          className="quiet icon"
-          aria-label={`Remove ${name}`}
-          onClick={() => setRemoving(true)}
-        >
-          <Trash2 />
-        </button>
+        <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => setRemoving(true)} />
       </div>
       <div className="row wrap soft">
         <KeyRound /> {keySource(profile)}

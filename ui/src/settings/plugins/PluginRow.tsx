@@ -9,6 +9,7 @@ import {
 import { useState } from "react";
 import { troubleOf } from "../../api/problem";
 import type { PluginAction, PluginOrigin, PluginState, PluginSummary } from "../../api/schema";
+import { BusyButton } from "../../parts/BusyButton";
 import { ProblemNote } from "../../parts/ProblemNote";
 import { type Look, StateMark } from "../../parts/StateMark";
 import { Working } from "../../parts/Working";
@@ -42,14 +43,13 @@ export function PluginRow({ plugin, isOpen, onToggle }: Props) {
   const change = usePluginChange(id);
   const [asked, setAsked] = useState<PluginAction>();
   const button = (action: PluginAction, label = VERBS[action]) => (
-    <button
-      type="button"
+    <BusyButton
       key={action}
-      aria-disabled={change.isPending}
-      onClick={() => change.isPending || (asksFirst(action) ? setAsked : change.mutate)(action)}
+      busy={change.isPending}
+      onClick={() => (asksFirst(action) ? setAsked : change.mutate)(action)}
     >
       {label}
-    </button>
+    </BusyButton>
   );
   const [main, ...others] = plugin.actions;
   const retries = state === "Error" && (main === "install" || main === "enable");

@@ -4,63 +4,44 @@ import { useSearch } from "@tanstack/react-router";
 import { CircleCheck, SearchX } from "lucide-react";
 import { useState } from "react";
 import { pluginsQuery } from "../../api/queries";
-import type { Category, PluginSummary } from "../../api/schema";
+import type { PluginSummary } from "../../api/schema";
 import { Empty } from "../../parts/Empty";
 import { Loaded } from "../../parts/Loaded";
 import { Note } from "../../parts/Note";
 import { ProblemNote } from "../../parts/ProblemNote";
 import { matches, SearchBox } from "../../parts/SearchBox";
+import { Segments } from "../../parts/Segments";
 import { Working } from "../../parts/Working";
 import { ZipButton } from "../../parts/ZipButton";
 import { useZipInstall } from "./changes";
 import { PluginRow } from "./PluginRow";
 
-const FILTERS: [Category | undefined, string][] = [
-  [undefined, "All"],
-  ["core", "Core"],
-  ["domain", "Domain"],
-];
+const FILTERS = ["All", "Core", "Domain"];
 
 /** What a person added comes first, and what they cannot change last. */
 const ORDER = ["custom", "generated", "catalog", "builtin"];
 
 export function PluginsPage() {
   const plugins = useQuery(pluginsQuery);
-  const [category, setCategory] = useState<Category>();
+  const [filter, setFilter] = useState("All");
   const [search, setSearch] = useState("");
   const { open } = useSearch({ from: "/settings/plugins" });
   const [opened, setOpened] = useState(open);
   const zip = useZipInstall(({ id }) => {
-    setCategory(undefined);
+    setFilter("All");
     setSearch("");
     setOpened(id);
   });
   const fits = (it: PluginSummary) =>
-    (!category || it.category === category) &&
+    ["all", it.category].includes(filter.toLowerCase()) &&
     matches([it.id, it.name, it.description, it.state, ...it.capabilities].join(" "), search);
   const added = plugins.data?.find((it) => it.id === zip.data?.id);
   return (
     <>
       <div className="row plugin-tools">
         <SearchBox label="Search plugins" value={search} onChange={setSearch} />
-        <div className="segments">
-          {FILTERS.map(([value, label]) => (
-            <button
-              type="button"
-              key={label}
-              aria-pressed={category === value}
-              onClick={() => setCategory(value)}
-            >
-              {label}
-            </button>
-          ))}
-        </div>
-        <ZipButton
-          label="Install or update from ZIP"
-          disabled={zip.isPending}
-          onNative={() => zip.mutate(undefined)}
-          onFile={zip.mutate}
-        />
+        <Segments options={FILTERS} value={filter} onChange={setFilter} />
+        <ZipButton label="Install or update from ZIP" busy={zip.isPending} onChoose={zip.mutate} />
       </div>
       {zip.isPending && <Working subject="zip">Waiting for the ZIP…</Working>}
       <ProblemNote error={zip.error} />

@@ -6,6 +6,7 @@ import { backupsQuery, refresh } from "../../api/queries";
 import type { BackupFile } from "../../api/schema";
 import { count, moment, size } from "../../format";
 import { shell } from "../../host";
+import { BusyButton } from "../../parts/BusyButton";
 import { Loaded } from "../../parts/Loaded";
 import { Note } from "../../parts/Note";
 import { ProblemNote } from "../../parts/ProblemNote";
@@ -27,18 +28,12 @@ export function Backups() {
         <h2>Backups</h2>
         <ZipButton
           label="Restore from a file…"
-          disabled={create.isPending}
-          onNative={async () => setSource(await shell?.chooseBackup())}
-          onFile={setSource}
+          busy={create.isPending}
+          onChoose={async (file) => setSource(file ?? (await shell?.chooseBackup()))}
         />
-        <button
-          type="button"
-          className="primary"
-          aria-disabled={create.isPending}
-          onClick={() => create.isPending || create.mutate()}
-        >
+        <BusyButton className="primary" busy={create.isPending} onClick={() => create.mutate()}>
           <Plus /> Create backup
-        </button>
+        </BusyButton>
       </div>
       <Note icon={Lock}>
         <p>
@@ -71,15 +66,6 @@ function Backup({ of, onRestore }: { of: BackupFile; onRestore: () => void }) {
     mutationFn: () => answer(api.POST("/api/v1/storage/verify", { body: { path: of.path } })),
   });
   const save = useMutation({ mutationFn: async () => shell?.saveBackup(of.name) });
-  const button = (label: string, request: { isPending: boolean; mutate: () => void }) => (
-    <button
-      type="button"
-      aria-disabled={request.isPending}
-      onClick={() => request.isPending || request.mutate()}
-    >
-      {label}
-    </button>
-  );
   const checked = verify.data;
   return (
     <li>
@@ -89,8 +75,14 @@ function Backup({ of, onRestore }: { of: BackupFile; onRestore: () => void }) {
           {/* A browser is never sent a backup, so it says where to find one. */}
           <code className="soft">{shell ? of.name : of.path}</code>
         </div>
-        {button("Verify", verify)}
-        {shell && button("Save a copy…", save)}
+        <BusyButton busy={verify.isPending} onClick={verify.mutate}>
+          Verify
+        </BusyButton>
+        {shell && (
+          <BusyButton busy={save.isPending} onClick={save.mutate}>
+            Save a copy…
+          </BusyButton>
+        )}
         <button type="button" onClick={onRestore}>
           Restore…
         </button>

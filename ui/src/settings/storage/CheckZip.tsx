@@ -28,12 +28,7 @@ export function CheckZip() {
           <h2>Verify an export or a backup</h2>
           <p className="soft">Yours or someone else’s. Nothing in it is restored or run.</p>
         </div>
-        <ZipButton
-          label="Verify a file…"
-          disabled={isPending}
-          onNative={() => mutate(undefined)}
-          onFile={mutate}
-        />
+        <ZipButton label="Verify a file…" busy={isPending} onChoose={mutate} />
       </div>
       {isPending && <Working subject="storage">Checking…</Working>}
       <ProblemNote error={error} />

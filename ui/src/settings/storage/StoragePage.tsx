@@ -7,6 +7,7 @@ import { refresh, storageQuery } from "../../api/queries";
 import type { Storage } from "../../api/schema";
 import { size } from "../../format";
 import { type Directory, shell } from "../../host";
+import { BusyButton } from "../../parts/BusyButton";
 import { Loaded } from "../../parts/Loaded";
 import { ProblemNote } from "../../parts/ProblemNote";
 import { Working } from "../../parts/Working";
@@ -51,13 +52,9 @@ function Cache({ storage }: { storage: Storage }) {
   return (
     <section className="card" aria-label="Cache">
       <Folder directory="cache" title="Cache" path={storage.cache_dir}>
-        <button
-          type="button"
-          aria-disabled={clear.isPending}
-          onClick={() => clear.isPending || clear.mutate()}
-        >
+        <BusyButton busy={clear.isPending} onClick={() => clear.mutate()}>
           Clear cache
-        </button>
+        </BusyButton>
       </Folder>
       <p className="soft">
         {size(storage.bytes.cache)} of plugins’ environments and indexes, which are made again when

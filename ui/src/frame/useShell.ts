@@ -5,8 +5,8 @@ import { useEffect } from "react";
 import { refresh } from "../api/queries";
 import { shell } from "../host";
 
-/** Call once, inside the router. */
-export function useNative(): void {
+/** Call once, inside the router. In a browser it does nothing. */
+export function useShell(): void {
   const router = useRouter();
   useEffect(
     () =>

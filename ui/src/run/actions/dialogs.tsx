@@ -3,19 +3,19 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { ShieldCheck } from "lucide-react";
-import { type SubmitEvent, useState } from "react";
-import { answer, api } from "../api/client";
-import { refreshRun } from "../api/queries";
-import type { Limits } from "../api/schema";
-import { count, size } from "../format";
-import { Confirm } from "../parts/Confirm";
-import { Facts } from "../parts/Facts";
-import { NumberField, TextField } from "../parts/fields";
-import { Loading } from "../parts/Loaded";
-import { Modal } from "../parts/Modal";
-import { ProblemNote } from "../parts/ProblemNote";
-import { StateMark } from "../parts/StateMark";
-import { useIntervention, useRun } from "./useRun";
+import { useState } from "react";
+import { answer, api } from "../../api/client";
+import { refreshRun } from "../../api/queries";
+import type { Limits } from "../../api/schema";
+import { count, size } from "../../format";
+import { Confirm, Notice } from "../../parts/Confirm";
+import { Facts } from "../../parts/Facts";
+import { TextField } from "../../parts/fields";
+import { LimitFields } from "../../parts/LimitFields";
+import { Loading } from "../../parts/Loaded";
+import { ProblemNote } from "../../parts/ProblemNote";
+import { StateMark } from "../../parts/StateMark";
+import { useIntervention, useRun } from "../useRun";
 
 interface Props {
   onClose: () => void;
@@ -24,25 +24,19 @@ interface Props {
 export function CancelDialog({ onClose }: Props) {
   const intervene = useIntervention();
   return (
-    <Modal title="Cancel this run?" onClose={onClose}>
+    <Confirm
+      danger
+      title="Cancel this run?"
+      verb="Cancel the run"
+      refusal="Keep the run"
+      request={intervene}
+      onConfirm={() => intervene.mutate({ kind: "cancel" }, { onSuccess: onClose })}
+      onClose={onClose}
+    >
       <p>
         It ends for good and cannot be resumed. Its record is kept, with a report of what it had.
       </p>
-      <ProblemNote error={intervene.error} />
-      <footer>
-        <button type="button" onClick={onClose}>
-          Keep the run
-        </button>
-        <button
-          type="button"
-          className="danger"
-          disabled={intervene.isPending}
-          onClick={() => intervene.mutate({ kind: "cancel" }, { onSuccess: onClose })}
-        >
-          Cancel the run
-        </button>
-      </footer>
-    </Modal>
+    </Confirm>
   );
 }
 
@@ -50,42 +44,27 @@ export function ExtendDialog({ onClose }: Props) {
   const intervene = useIntervention();
   const { budget } = useRun().summary;
   const [by, setBy] = useState<Limits>({});
-  const amount = (key: keyof Limits, label: string) => (
-    <NumberField
-      label={label}
-      whole={key !== "seconds" && key !== "cost_usd"}
-      placeholder="0"
-      value={by[key]}
-      onChange={(it) => setBy({ ...by, [key]: it })}
-    />
-  );
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    const given = Object.fromEntries(Object.entries(by).filter(([, it]) => it));
-    intervene.mutate({ kind: "extend", by: given }, { onSuccess: onClose });
-  }
+  const given = Object.fromEntries(Object.entries(by).filter(([, it]) => it));
+  const labels = {
+    steps: "More steps",
+    seconds: "More seconds",
+    evaluations: "More evaluations",
+    tokens: Boolean(budget.tokens) && "More tokens",
+    cost_usd: budget.cost_usd?.limit != null && "More US$",
+  };
   return (
-    <Modal title="Extend the budget" onClose={onClose}>
-      <form className="stack" onSubmit={submit}>
-        <p>The contract stays as it is. The extension joins the record.</p>
-        <div className="fields">
-          {amount("steps", "More steps")}
-          {amount("seconds", "More seconds")}
-          {amount("evaluations", "More evaluations")}
-          {budget.tokens && amount("tokens", "More tokens")}
-          {budget.cost_usd?.limit != null && amount("cost_usd", "More US$")}
-        </div>
-        <ProblemNote error={intervene.error} />
-        <footer>
-          <button type="button" onClick={onClose}>
-            Close
-          </button>
-          <button type="submit" className="primary" disabled={intervene.isPending}>
-            Extend
-          </button>
-        </footer>
-      </form>
-    </Modal>
+    <Confirm
+      title="Extend the budget"
+      verb="Extend"
+      request={intervene}
+      onConfirm={() => intervene.mutate({ kind: "extend", by: given }, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      <p>The contract stays as it is. The extension joins the record.</p>
+      <div className="fields">
+        <LimitFields labels={labels} placeholder={() => "0"} value={by} onChange={setBy} />
+      </div>
+    </Confirm>
   );
 }
 
@@ -126,7 +105,7 @@ export function VerifyDialog({ onClose }: Props) {
     refetchOnWindowFocus: false,
   });
   return (
-    <Modal title="Verify the record" onClose={onClose}>
+    <Notice title="Verify the record" onClose={onClose}>
       {isFetching ? <Loading /> : <ProblemNote error={error} />}
       {data && !isFetching && !error && (
         <div className="stack" role="status">
@@ -158,11 +137,6 @@ export function VerifyDialog({ onClose }: Props) {
         value={kept}
         onChange={setKept}
       />
-      <footer>
-        <button type="button" onClick={onClose}>
-          Close
-        </button>
-      </footer>
-    </Modal>
+    </Notice>
   );
 }

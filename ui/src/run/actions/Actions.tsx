@@ -15,16 +15,20 @@ import {
   Share,
   ShieldCheck,
 } from "lucide-react";
-import { useState } from "react";
-import type { Action } from "../api/schema";
-import { useCopy } from "../create/useCopy";
-import { Notice } from "../parts/Confirm";
-import { type Choice, MoreMenu } from "../parts/MoreMenu";
-import { ProblemNote } from "../parts/ProblemNote";
-import { Working } from "../parts/Working";
+import { lazy, Suspense, useState } from "react";
+import type { Action } from "../../api/schema";
+import { useCopy } from "../../create/useCopy";
+import { BusyButton } from "../../parts/BusyButton";
+import { Notice } from "../../parts/Confirm";
+import type { Choice } from "../../parts/MoreMenu";
+import { ProblemNote } from "../../parts/ProblemNote";
+import { Working } from "../../parts/Working";
+import { useIntervention, useRun } from "../useRun";
 import { CancelDialog, ExtendDialog, ReproduceDialog, VerifyDialog } from "./dialogs";
 import { ArchiveDialog, ExportDialog } from "./keeping";
-import { useIntervention, useRun } from "./useRun";
+
+// Placing a menu takes a library that the first page has no use for.
+const MoreMenu = lazy(() => import("../../parts/MoreMenu"));
 
 const DIALOGS = {
   cancel: CancelDialog,
@@ -46,11 +50,10 @@ export function Actions() {
 
   function button(action: Action, Icon: LucideIcon, label: string, act: () => void, style = "") {
     if (!actions.includes(action)) return null;
-    const click = () => intervene.isPending || act();
     return (
-      <button type="button" className={style} aria-disabled={intervene.isPending} onClick={click}>
+      <BusyButton className={style} busy={intervene.isPending} onClick={act}>
         <Icon /> {label}
-      </button>
+      </BusyButton>
     );
   }
 
@@ -78,7 +81,9 @@ export function Actions() {
       {button("pause", Pause, "Pause", () => intervene.mutate({ kind: "pause" })) ??
         button("resume", Play, "Resume", resume, "primary") ??
         button("recover", RotateCcw, "Recover", resume, "primary")}
-      <MoreMenu choices={choices.filter(([isOn]) => isOn).map(([, ...choice]) => choice)} />
+      <Suspense fallback={<span className="icon" />}>
+        <MoreMenu choices={choices.filter(([isOn]) => isOn).map(([, ...choice]) => choice)} />
+      </Suspense>
       {Dialog && <Dialog onClose={() => setDialog(undefined)} />}
       {failed && (
         <Notice title="That did not work" onClose={failed.reset}>

@@ -2,12 +2,12 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { answer, api } from "../api/client";
-import { queryClient, refresh } from "../api/queries";
-import { download, shell } from "../host";
-import { Confirm, Notice } from "../parts/Confirm";
-import { Working } from "../parts/Working";
-import { useRun } from "./useRun";
+import { answer, api } from "../../api/client";
+import { queryClient, refresh } from "../../api/queries";
+import { download, shell } from "../../host";
+import { Confirm, Notice } from "../../parts/Confirm";
+import { Working } from "../../parts/Working";
+import { useRun } from "../useRun";
 
 interface Props {
   onClose: () => void;
