@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::arguments::{Cli, Command, Start};
 use crate::output::{Exit, Output};
-use crate::{render, serve, watch};
+use crate::{outcome, render, serve, watch};
 
 pub struct Session {
     pub runtime: Runtime,
@@ -146,7 +146,7 @@ impl Session {
 
     pub fn show(&self, overview: &Overview) -> Result<Exit, Problem> {
         self.output
-            .show(&overview.summary, |_| render::run(overview))
+            .show(&overview.summary, |_| outcome::describe(overview))
     }
 
     fn status(&self, run: &str, with_events: bool) -> Result<Exit, Problem> {
@@ -173,7 +173,7 @@ impl Session {
                 .flatten()
                 .map(|it| render::event(it) + "\n");
             let gap = if with_events { "\n" } else { "" };
-            events.collect::<String>() + gap + &render::run(&overview)
+            events.collect::<String>() + gap + &outcome::describe(&overview)
         })?;
         Ok(if damaged { Exit::Failed } else { Exit::Done })
     }

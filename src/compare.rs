@@ -7,8 +7,8 @@ use sa_runtime::{Comparison, Likeness, Reproduction};
 use serde::Serialize;
 
 use crate::commands::Session;
+use crate::layout::{inert, sections, table};
 use crate::output::Exit;
-use crate::render::{self, inert};
 use crate::watch;
 
 /// Past this many, only the items that are not identical are listed.
@@ -87,10 +87,10 @@ fn likenesses(
         ]
     });
     let mut rows = rows.peekable();
-    let table = rows
+    let listed = rows
         .peek()
         .is_some()
-        .then(|| render::table(["JOB", "KIND", "NAME", "LIKENESS", "THEN", "NOW"], rows));
+        .then(|| table(["JOB", "KIND", "NAME", "LIKENESS", "THEN", "NOW"], rows));
     let parts = vec![
         (
             "Run",
@@ -114,8 +114,8 @@ fn likenesses(
     ];
     format!(
         "{headline}\n\n{}\n{}",
-        render::sections(parts),
-        table.unwrap_or_default()
+        sections(parts),
+        listed.unwrap_or_default()
     )
 }
 

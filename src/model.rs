@@ -5,8 +5,8 @@ use sa_record::{Prices, Problem, ReasonerKind, ReasonerSpec, count};
 use sa_runtime::ModelProfile;
 
 use crate::commands::Session;
+use crate::layout::table;
 use crate::output::Exit;
-use crate::render::table;
 use crate::watch::task;
 
 #[derive(Subcommand)]

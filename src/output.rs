@@ -9,7 +9,7 @@ use sa_record::{Artifact, Code, Problem, Reason, RunSummary, State};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::render::inert;
+use crate::layout::inert;
 
 #[derive(Clone, Copy)]
 pub struct Output {

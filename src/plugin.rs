@@ -9,8 +9,8 @@ use sa_runtime::{PluginDetail, PluginState, PluginSummary, Runtime};
 use serde_json::{Value, json};
 
 use crate::commands::{Session, is_zip};
+use crate::layout::{Section, sections, table};
 use crate::output::Exit;
-use crate::render::{Section, sections, table};
 use crate::watch::task;
 
 #[derive(Subcommand)]

@@ -11,8 +11,8 @@ use serde_json::json;
 
 use crate::arguments::Run;
 use crate::commands::Session;
+use crate::layout::sections;
 use crate::output::Exit;
-use crate::render::sections;
 use crate::watch::task;
 
 #[derive(Subcommand)]

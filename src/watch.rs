@@ -1,6 +1,6 @@
 //! Following a run to its end: live progress on a terminal, and Ctrl-C as a pause.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use sa_record::{Code, Event, Overview, Problem};
 use sa_runtime::{ActiveRun, Runtime};
 
+use crate::layout::inert;
 use crate::output::Exit;
 use crate::render;
 
@@ -44,7 +45,7 @@ pub fn task<T: Send>(
         let worker = scope.spawn(work);
         while !worker.is_finished() {
             if let Some(task) = runtime.tasks().pop() {
-                spinner.set_message(render::inert(&task.message));
+                spinner.set_message(inert(&task.message));
             }
             thread::sleep(TICK);
         }
@@ -56,11 +57,11 @@ pub fn task<T: Send>(
 
 /// Shows a contract that a model proposed and, on a terminal, asks whether to go on.
 pub fn confirm(contract: &str, already: bool) -> Result<(), Problem> {
-    eprintln!("The model proposes:\n\n{contract}");
+    let _ = writeln!(io::stderr(), "The model proposes:\n\n{contract}");
     if already || !io::stdin().is_terminal() {
         return Ok(());
     }
-    eprint!("Start? [Y/n] ");
+    let _ = write!(io::stderr(), "Start? [Y/n] ");
     let answer = io::stdin().lines().next().and_then(Result::ok);
     match answer.map(|it| it.trim().to_lowercase()).as_deref() {
         Some("" | "y" | "yes") => Ok(()),
@@ -101,8 +102,9 @@ fn narrate(runtime: &Runtime, run: &ActiveRun, spinner: &ProgressBar) {
         let Ok(overview) = runtime.overview(&id) else {
             return;
         };
-        if overview.summary.seq - seen <= LINES_PER_TICK {
-            let page = runtime.events(&id, seen, overview.summary.seq - seen);
+        let news = overview.summary.seq.saturating_sub(seen);
+        if news <= LINES_PER_TICK {
+            let page = runtime.events(&id, seen, news);
             let events = page.map(|page| page.events).unwrap_or_default();
             for event in events.iter().filter(|it| is_news(&it.entry.event)) {
                 spinner.println(render::event(event));
