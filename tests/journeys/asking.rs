@@ -77,6 +77,23 @@ fn noise_ends_unaccepted_with_a_report() {
 }
 
 #[test]
+fn a_value_of_the_wrong_kind_is_explained_in_plain_words() {
+    let desk = Desk::new();
+    for (study, cause) in [
+        ("budget: {tokens: 2e5}", "not a whole number"),
+        ("budget: {seconds: 5 min}", "not a number"),
+        ("predictor: maybe", "not true or false"),
+        ("goal:", "has no value"),
+        ("features: mass", "a list was expected"),
+        ("holdout: 0.2", "keys with values"),
+    ] {
+        desk.write("study.yaml", study);
+        let said = desk.text(2, &["run", "study.yaml"]);
+        assert!(said.contains("line 1") && said.contains(cause), "{said}");
+    }
+}
+
+#[test]
 fn the_result_and_the_contract_read_well() {
     let desk = Desk::new();
     let text = desk.text(0, &["run", "--example", "enzyme", "--dry-run"])

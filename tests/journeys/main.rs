@@ -6,6 +6,7 @@ mod asking;
 mod desk;
 mod executor;
 mod format_1;
+mod limits;
 mod models;
 mod plugins;
 mod recovering;

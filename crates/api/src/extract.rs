@@ -9,14 +9,14 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::http::request::Parts;
 use futures_util::TryStreamExt;
-use sa_record::{Code, Problem};
+use sa_record::{Code, Problem, study_json_excess};
 use sa_runtime::Files;
 use serde::de::DeserializeOwned;
 use tokio_util::io::{StreamReader, SyncIoBridge};
 
 use crate::reply::Failure;
 
-pub(crate) const MAX_BODY_BYTES: usize = 16 << 20;
+pub(crate) const MAX_BODY_BYTES: usize = sa_runtime::MAX_STUDY_BYTES as usize;
 /// Past the limit of a folder, so that its own refusal, which names the file, comes first.
 pub(crate) const MAX_FOLDER_BYTES: usize = 128 << 20;
 
@@ -24,6 +24,8 @@ pub(crate) const MAX_FOLDER_BYTES: usize = 128 << 20;
 pub(crate) struct Body<T>(pub T);
 
 pub(crate) struct Query<T>(pub T);
+
+pub(crate) struct Path<T>(pub T);
 
 /// A file as the request's whole body, to be read off the executor.
 pub(crate) struct Upload {
@@ -90,6 +92,12 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
                 let message = format!("The request body is over {} MiB.", MAX_BODY_BYTES >> 20);
                 Problem::new(Code::TooLarge, message, "Send files to /attachments.")
             })?;
+        if let Some(limit) = study_json_excess(&bytes) {
+            let message = format!("The request body is over the limit of {limit}.");
+            return Err(
+                Problem::new(Code::TooLarge, message, "Send files to /attachments.").into(),
+            );
+        }
         let json = axum::Json::from_bytes(&bytes).map_err(|it| malformed(it.body_text()))?;
         Ok(Self(json.0))
     }
@@ -101,6 +109,15 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
         let query = axum::extract::Query::try_from_uri(&parts.uri);
         Ok(Self(query.map_err(|it| malformed(it.body_text()))?.0))
+    }
+}
+
+impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        let path = axum::extract::Path::from_request_parts(parts, state).await;
+        Ok(Self(path.map_err(|it| malformed(it.body_text()))?.0))
     }
 }
 

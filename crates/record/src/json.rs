@@ -19,6 +19,15 @@ pub fn fields(value: Value) -> Fields {
 
 /// The limit that this JSON is over, as a phrase. To be asked before it is parsed.
 pub fn json_excess(json: &[u8]) -> Option<&'static str> {
+    excess(json, MOST_VALUES, "250,000 values")
+}
+
+/// The same for a study, whose plan may be long.
+pub fn study_json_excess(json: &[u8]) -> Option<&'static str> {
+    excess(json, 4_000_000, "4 million values")
+}
+
+fn excess(json: &[u8], most_values: usize, in_words: &'static str) -> Option<&'static str> {
     let (mut depth, mut values, mut in_text) = (0usize, 0, false);
     let mut bytes = json.iter();
     while let Some(byte) = bytes.next() {
@@ -33,8 +42,8 @@ pub fn json_excess(json: &[u8]) -> Option<&'static str> {
         }
         if depth > DEEPEST {
             return Some("64 levels of nesting");
-        } else if values > MOST_VALUES {
-            return Some("250,000 values");
+        } else if values > most_values {
+            return Some(in_words);
         }
     }
     None

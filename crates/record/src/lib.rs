@@ -40,7 +40,7 @@ pub use contract::{Contract, Criterion, Input, Lease, Permissions};
 pub use event::{Call, Entry, Event, Intervention, JobHandle};
 pub use id::{ArtifactId, Digest, JobId, RunId};
 pub use job::{Decision, Job, JobState};
-pub use json::{fields, json_excess};
+pub use json::{fields, json_excess, study_json_excess};
 pub use law::{Alternative, Candidate, Law, Parameter, Range, Typeset};
 pub use lineage::{Edge, Lineage};
 pub use model::{

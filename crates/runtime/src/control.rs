@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use sa_record::{
     APP_VERSION, Action, Code, Contract, Event, Intervention, Move, Overview, Phase, Problem,
-    RunId, RunState, State, Study,
+    RunId, RunState, State, Study, json_excess,
 };
 use sa_store::{RunFolder, RunWriter};
 
@@ -240,6 +240,15 @@ fn mark_unfinished(writer: &mut RunWriter) -> Result<(), Problem> {
 /// The action that an intervention is, and its past participle.
 fn check_intervention(intervention: &Intervention) -> Result<(Action, &'static str), Problem> {
     let invalid = |message: &str, hint: &str| Err(Problem::new(Code::InvalidInput, message, hint));
+    let json = serde_json::to_vec(intervention).map_err(Problem::internal)?;
+    if let Some(limit) = json_excess(&json) {
+        let message = format!("The decision is over the limit of {limit}.");
+        return Err(Problem::new(
+            Code::TooLarge,
+            message,
+            "Pass large inputs as artifacts.",
+        ));
+    }
     match intervention {
         Intervention::Note { text } | Intervention::Answer { text }
             if text.trim().is_empty() || text.len() > MAX_NOTE_BYTES =>

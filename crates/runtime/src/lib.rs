@@ -45,6 +45,6 @@ pub use sa_store::{
 };
 pub use sa_tools::{ExternalBinarySecurityReviewer, Review};
 pub use storage::{Storage, ZipKind, ZipVerification};
-pub use study_file::{parse_study, read_study};
+pub use study_file::{MAX_STUDY_BYTES, parse_study, read_study};
 pub use tasks::Task;
 pub use verification::Verification;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sa_record::{Code, Problem, Study};
 
-const MAX_STUDY_BYTES: u64 = 16 << 20;
+pub const MAX_STUDY_BYTES: u64 = 64 << 20;
 
 /// Paths in the study come back relative to the working directory, not to the file.
 pub fn read_study(path: &Path) -> Result<Study, Problem> {

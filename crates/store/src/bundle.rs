@@ -14,7 +14,7 @@ use zip::write::{SimpleFileOptions, StreamWriter};
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::disk::OrProblem;
-use crate::files::write_file;
+use crate::files::{require_room, write_file};
 use crate::{Blob, Disk, OsDisk, RunFolder, Store};
 
 const MAX_MANIFEST_BYTES: u64 = 256 << 20;
@@ -149,6 +149,15 @@ impl Bundle {
         let unreadable =
             |why: &dyn Display| damaged(&self.path, format_args!("{name} cannot be read ({why})"));
         let entry = self.zip.by_name(name).map_err(|why| unreadable(&why))?;
+        if entry.size() > MAX_MANIFEST_BYTES {
+            let (zip, limit) = (self.path.display(), MAX_MANIFEST_BYTES >> 20);
+            let message = format!("{name} in {zip} is over the limit of {limit} MiB.");
+            return Err(Problem::new(
+                Code::TooLarge,
+                message,
+                "Nothing was changed.",
+            ));
+        }
         let entry = BufReader::new(entry.take(MAX_MANIFEST_BYTES));
         serde_json::from_reader(entry).map_err(|why| unreadable(&why))
     }
@@ -203,6 +212,7 @@ impl Bundle {
         look: impl FnOnce(&RunFolder, crate::Replay) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
         let scratch = tempfile::tempdir().or_cannot("write in", &std::env::temp_dir())?;
+        require_room(scratch.path(), [file.blob.size].into_iter())?;
         let folder = RunFolder {
             id,
             root: scratch.path().to_owned(),

@@ -1,6 +1,6 @@
 //! A run's public artifacts.
 
-use axum::extract::{Path, State};
+use axum::extract::State;
 use axum::response::Response;
 use sa_record::{Artifact, kinds};
 use sa_runtime::Runtime;
@@ -9,6 +9,7 @@ use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::runs::Run;
+use crate::extract::Path;
 use crate::reply::{Failure, Reply, blocking, download, reply};
 
 #[derive(Deserialize, IntoParams)]

@@ -1,7 +1,7 @@
 //! Running a study again, and setting runs side by side.
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::State;
 use axum::http::StatusCode;
 use sa_record::{RunSummary, Study};
 use sa_runtime::{Comparison, Reproduction, Runtime};
@@ -10,7 +10,7 @@ use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::runs::Run;
-use crate::extract::Query;
+use crate::extract::{Path, Query};
 use crate::reply::{Failure, Reply, reply};
 
 #[derive(Deserialize, IntoParams)]

@@ -1,6 +1,6 @@
 //! Acting on a run, whichever process holds it.
 
-use axum::extract::{Path, State};
+use axum::extract::State;
 use sa_record::{Digest, Intervention, RunSummary};
 use sa_runtime::{Runtime, Verification};
 use serde::Deserialize;
@@ -8,7 +8,7 @@ use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::runs::Run;
-use crate::extract::{Body, Query};
+use crate::extract::{Body, Path, Query};
 use crate::reply::{Reply, reply};
 
 #[derive(Deserialize, IntoParams)]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::http::header::ACCEPT;
 use axum::response::sse::{Event, KeepAlive};
@@ -16,7 +16,7 @@ use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::runs::{Page, Run};
-use crate::extract::Query;
+use crate::extract::{Path, Query};
 use crate::reply::{Failure, blocking};
 
 /// What changes without an event: a crash, or a job's progress.

@@ -1,13 +1,13 @@
 //! Model profiles and their keys. No route gives a key back.
 
-use axum::extract::{Path, State};
+use axum::extract::State;
 use sa_record::{Code, ModelUsage, Problem, ReasonerSpec, Secret};
 use sa_runtime::{Keeping, ModelProfile, Runtime};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use crate::extract::Body;
+use crate::extract::{Body, Path};
 use crate::reply::{Failure, Reply, reply};
 
 #[derive(Deserialize, IntoParams)]

@@ -1,13 +1,13 @@
 //! Plugins. A change answers when it is done; `GET /tasks` shows its progress meanwhile.
 
-use axum::extract::{Path, State};
+use axum::extract::State;
 use axum::http::StatusCode;
 use sa_runtime::{PluginDetail, PluginSummary, Runtime};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use crate::extract::Upload;
+use crate::extract::{Path, Upload};
 use crate::reply::{Failure, Reply, blocking, reply};
 
 #[derive(Deserialize, IntoParams)]

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use axum::extract::{Path, State};
+use axum::extract::State;
 use sa_record::{Contract, Exchange, Job, Lineage, Overview, RunSummary};
 use sa_runtime::Runtime;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use crate::extract::Query;
+use crate::extract::{Path, Query};
 use crate::reply::{Reply, reply};
 
 #[derive(Deserialize, IntoParams)]

@@ -5,7 +5,7 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use axum::extract::{Path, State};
+use axum::extract::State;
 use axum::response::Response;
 use sa_record::{Code, Problem};
 use sa_runtime::{BackupFile, Moved, Restored, Runtime, Storage, ZipVerification};
@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::runs::Run;
-use crate::extract::Body;
+use crate::extract::{Body, Path};
 use crate::reply::{Failure, Reply, blocking, download, reply};
 
 #[derive(Serialize, ToSchema)]

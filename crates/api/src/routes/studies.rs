@@ -1,7 +1,7 @@
 //! Making a study: attaching files, previewing the contract, starting the run.
 
 use axum::Json;
-use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::extract::{DefaultBodyLimit, State};
 use axum::http::StatusCode;
 use sa_record::{Code, Digest, Problem, RunSummary, Study};
 use sa_runtime::{Attachment, Example, MAX_ATTACHMENT_BYTES, Preview, Runtime};
@@ -10,7 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
 
-use crate::extract::{Body, Folder, MAX_FOLDER_BYTES, Query, Upload};
+use crate::extract::{Body, Folder, MAX_FOLDER_BYTES, Path, Query, Upload};
 use crate::reply::{Failure, Reply, reply};
 
 #[derive(Deserialize, IntoParams)]

@@ -77,7 +77,7 @@ pub(super) fn describe(run: &RunState, files: &[FileDigest]) -> Value {
 }
 
 /// The run that the metadata are about, and the files and metrics that they list.
-pub(super) fn read(metadata: Value) -> Option<(RunId, Vec<FileDigest>, Metrics)> {
+pub(super) fn read(metadata: &Value) -> Option<(RunId, Vec<FileDigest>, Metrics)> {
     let graph = metadata["@graph"].as_array()?;
     let action = graph.iter().find(|entity| entity["@id"] == ACTION)?;
     let file = |entity: &Value| {

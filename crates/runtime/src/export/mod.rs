@@ -5,9 +5,14 @@ mod metadata;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use sa_record::{Action, Artifact, Clearance, Contract, Digest, Problem, RunState, State, kinds};
+use sa_record::{
+    Action, Artifact, Clearance, Code, Contract, Digest, Problem, RunState, State, json_excess,
+    kinds, study_json_excess,
+};
 use sa_store::{Bundle, BundleWriter, FileDigest, Replay, RunFolder};
 use sa_tools::Frozen;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 
 use crate::verification::{check_verdict, find_digest};
 use crate::{Runtime, ZipKind, ZipVerification};
@@ -37,13 +42,13 @@ pub(crate) fn verify(
     bundle: &mut Bundle,
     kept: Option<Digest>,
 ) -> Result<ZipVerification, Problem> {
-    let listing = metadata::read(bundle.manifest(MANIFEST)?);
+    let listing = metadata::read(&read_json(bundle, MANIFEST, json_excess)?);
     let (id, files, metrics) = listing.ok_or_else(|| bundle.damaged("its metadata name no run"))?;
     bundle.check_names(MANIFEST, &files)?;
     files.iter().try_for_each(|file| bundle.check(file, None))?;
     let log = files.iter().find(|file| file.path == LOG);
     let log = log.ok_or_else(|| bundle.damaged("it has no log"))?;
-    let contract: Contract = bundle.manifest(CONTRACT)?;
+    let contract: Contract = read_json(bundle, CONTRACT, study_json_excess)?;
     let log_digest = bundle.with_log(id, log, |folder, replay| {
         check_against_log(folder, &replay, &files)?;
         if contract != *replay.state.contract || metrics != replay.state.score().metrics {
@@ -61,6 +66,25 @@ pub(crate) fn verify(
         damaged_runs: Vec::new(),
         log_digest: Some(log_digest),
     })
+}
+
+/// Anyone may have made the ZIP, so its JSON is measured before it is parsed.
+fn read_json<T: DeserializeOwned>(
+    bundle: &mut Bundle,
+    name: &str,
+    excess: fn(&[u8]) -> Option<&'static str>,
+) -> Result<T, Problem> {
+    let json: Box<RawValue> = bundle.manifest(name)?;
+    if let Some(limit) = excess(json.get().as_bytes()) {
+        let message = format!("The export's {name} is over the limit of {limit}.");
+        return Err(Problem::new(
+            Code::TooLarge,
+            message,
+            "Use another copy of it.",
+        ));
+    }
+    serde_json::from_str(json.get())
+        .map_err(|why| bundle.damaged(format_args!("{name} cannot be read ({why})")))
 }
 
 fn check_against_log(

@@ -132,21 +132,21 @@ fn check_step((step, number): (&Step, usize)) -> Result<(), Problem> {
         let message = format!("Step {number} of the plan needs either `capability` or `ask`.");
         return Err(invalid(message, "Give it exactly one of them."));
     }
-    let flaw = match step.call().expanded().map(|it| it.len()) {
-        Some(0) => Some(("an empty list", "Give each swept input at least one value.")),
-        None => Some((
+    // One point shows whether the names lead anywhere.
+    let mut first = step.call();
+    first.sweep.values_mut().for_each(|it| it.truncate(1));
+    let (flaw, hint) = match first.points() {
+        0 => ("an empty list", "Give each swept input at least one value."),
+        _ if first.expanded().is_none() => (
             "a name that leads to no input",
-            "A path such as `bodies.0.mass` must lead into `inputs`.",
-        )),
-        Some(_) => None,
+            "A path such as `bodies.0.mass` must lead into `inputs`, in at most 32 parts.",
+        ),
+        _ => return Ok(()),
     };
-    if let Some((flaw, hint)) = flaw {
-        return Err(invalid(
-            format!("The sweep of step {number} has {flaw}."),
-            hint,
-        ));
-    }
-    Ok(())
+    Err(invalid(
+        format!("The sweep of step {number} has {flaw}."),
+        hint,
+    ))
 }
 
 /// The ids of the study's own plugins, whether it names them by id or by folder.

@@ -2,22 +2,20 @@
 
 mod acceptance;
 mod applying;
+mod budget;
 mod capabilities;
 mod inputs;
 mod material;
 mod permissions;
 mod proposal;
+mod sizes;
 mod source;
 mod tools;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use sa_plugins::Standing;
-use sa_record::{
-    Artifact, Budget, Code, ComputeKind, Contract, Problem, ReasonerKind, ReasonerSpec, Study,
-    TableOutline, TableStudy, Term,
-};
+use sa_record::{Artifact, Code, Contract, Problem, ReasonerKind, Study, TableOutline, Term};
 use sa_store::{RunFolder, RunWriter};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -27,13 +25,10 @@ use self::material::Material;
 use crate::Runtime;
 use crate::cluster::slurm;
 use crate::copying::as_kept;
-use crate::registry::{Offer, Registry};
+use crate::registry::Registry;
 
 /// As a `target`, says that a model's study is not about one column, so that nothing is sealed.
 const NO_TARGET: &str = "none";
-const DEFAULT_TOKENS: u64 = 200_000;
-const MAX_GOAL_BYTES: usize = 64 << 10;
-const MAX_PLAN_JOBS: usize = 1_000_000;
 
 /// The contract that a study would get, or why it would get none.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -131,7 +126,7 @@ impl Runtime {
 
     /// The study with its reasoner and any tool that it asks for filled in, and what it may lease.
     fn completed(&self, study: &Study) -> Result<(Study, Registry), Problem> {
-        check_sizes(study)?;
+        sizes::check(study)?;
         let (mut study, registry) = (study.clone(), self.registry_for(study)?);
         study.reasoner = self.complete_reasoner(&study.reasoner)?;
         Ok((applying::planned(study, &registry, &self.store)?, registry))
@@ -177,7 +172,7 @@ impl Runtime {
         let contract = Contract {
             goal,
             inputs,
-            budget: budget(study, &reasoner, table.as_ref(), &offers)?,
+            budget: budget::budget(study, &reasoner, table.as_ref(), &offers)?,
             table,
             tool,
             capabilities: offers.iter().map(|offer| offer.lease()).collect(),
@@ -238,68 +233,4 @@ impl Draft {
 
 fn invalid(message: impl Into<String>, hint: impl Into<String>) -> Problem {
     Problem::new(Code::InvalidStudy, message, hint)
-}
-
-fn check_sizes(study: &Study) -> Result<(), Problem> {
-    let too_large = |message: &str, hint| Err(Problem::new(Code::TooLarge, message, hint));
-    if study.goal.len() > MAX_GOAL_BYTES {
-        return too_large("The request is over 64 KiB.", "Attach long text as a file.");
-    }
-    if planned_jobs(&study.reasoner) > MAX_PLAN_JOBS {
-        return too_large("The plan has over a million jobs.", "Use a coarser grid.");
-    }
-    Ok(())
-}
-
-fn planned_jobs(reasoner: &ReasonerSpec) -> usize {
-    let jobs = reasoner.steps.iter().map(|it| it.call().points());
-    jobs.fold(0, usize::saturating_add)
-}
-
-fn budget(
-    study: &Study,
-    reasoner: &ReasonerSpec,
-    table: Option<&TableStudy>,
-    offers: &[Arc<Offer>],
-) -> Result<Budget, Problem> {
-    let asked = &study.budget;
-    if let Some(limit) = asked.first_unusable() {
-        let message = format!("The budget's `{limit}` is not a number above zero.");
-        return Err(invalid(
-            message,
-            "Raise it, or leave it out for the default.",
-        ));
-    }
-    let is_model = reasoner.provider.is_model();
-    if is_model && asked.cost_usd.is_some() && reasoner.prices.is_none() {
-        let message = "The budget has a cost limit, but the model's prices are not known.";
-        return Err(invalid(
-            message,
-            "Give the reasoner or its profile `prices`, or limit `tokens` instead.",
-        ));
-    }
-    let plugins = offers.iter().filter(|offer| !offer.is_built_in());
-    let hinted: f64 = plugins
-        .filter_map(|it| it.info().spec.cost_hints.get("seconds"))
-        .sum();
-    let repeats = if table.is_some_and(TableStudy::is_cross_validated) {
-        15.0
-    } else {
-        3.0
-    };
-    let seconds = match reasoner.provider {
-        // Waiting in the queue counts.
-        _ if study.compute.kind == ComputeKind::Slurm => 7.0 * 24.0 * 3600.0,
-        ReasonerKind::Auto => (hinted * repeats).clamp(30.0, 3600.0),
-        // A local model may take minutes over each answer.
-        _ if is_model => 4.0 * 3600.0,
-        _ => 3600.0,
-    };
-    Ok(Budget {
-        steps: asked.steps.unwrap_or(50 + planned_jobs(reasoner) as u32),
-        seconds: asked.seconds.unwrap_or(seconds),
-        evaluations: asked.evaluations.unwrap_or(3),
-        tokens: asked.tokens.or(is_model.then_some(DEFAULT_TOKENS)),
-        cost_usd: asked.cost_usd,
-    })
 }

@@ -5,8 +5,9 @@ use sa_record::{
     AccessRole, Code, Contract, ModelUsage, Problem, Proposal, ReasonerSpec, Study, Visibility,
 };
 
+use super::NO_TARGET;
 use super::acceptance::default_goal;
-use super::{NO_TARGET, budget};
+use super::budget::budget;
 use crate::Runtime;
 use crate::reasoner::MAX_INVALID_ANSWERS;
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sa_plugins::Files;
 use sa_record::{Code, ColumnKind, Digest, Input, InputSource, Problem, Solver, Study, Visibility};
-use sa_store::{Blob, Store};
+use sa_store::{Attachment, Blob, MAX_ATTACHMENT_BYTES, Store};
 use sa_tables::Sheet;
 use sa_tools::solver;
 
@@ -125,6 +125,17 @@ impl Source {
     }
 
     pub fn digest(&self) -> Result<Loaded, Problem> {
+        // It is read twice, which a pipe or a device cannot be.
+        if self.path.metadata().is_ok_and(|it| !it.is_file()) {
+            let message = format!("{} is not an ordinary file.", self.path.display());
+            return Err(invalid(
+                message,
+                "Save its content as a file, and attach that.",
+            ));
+        }
+        if self.size() > MAX_ATTACHMENT_BYTES {
+            return Err(Attachment::too_large(&self.file_name));
+        }
         let blob = File::open(&self.path).and_then(|mut file| Blob::of(&mut file));
         let blob = blob.map_err(|error| self.unreadable(&error))?;
         Ok(self.loaded(blob, Content::File(self.path.clone(), blob)))
