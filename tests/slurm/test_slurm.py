@@ -2,9 +2,11 @@
 
 import json
 import random
+import shutil
 import subprocess
 import time
 import zipfile
+from pathlib import Path
 
 import pytest
 from conftest import EXAMPLES, Run
@@ -264,3 +266,29 @@ def test_a_rejection_and_a_timeout_are_failed_jobs_with_slurm_s_reason(app, clus
     assert "invalid partition specified: nowhere" in rejected.failure
     late = app.study(reasoner=reasoner, compute=cluster | {"time": 1})
     assert "TIMEOUT (TimeLimit)" in late.failure and late.summary["jobs"]["failed"] == 1
+
+
+def test_results_that_a_purge_removed_are_made_again_and_no_others(app, cluster, start):
+    def remember_jobs_for(seconds):
+        settings.write_text(f"{usual}MinJobAge={seconds}\n")
+        subprocess.check_call(["scontrol", "reconfigure"])
+
+    settings = Path(app.env["SLURM_CONF"])
+    usual = settings.read_text()
+    step = execute("import time; time.sleep(3)")
+    step |= {"sweep": {"timeout_seconds": [60, 61, 62, 63]}}
+    process, run = start(reasoner=plan(step), compute=cluster)
+    until(lambda: app.json("status", run)["jobs"]["succeeded"] >= 2)
+    process.kill()
+    process.wait()
+    left = app.json("status", run)["jobs"]["running"]
+    remember_jobs_for(2)
+    try:
+        until(lambda: not queue(run))
+    finally:
+        remember_jobs_for(300)
+    shutil.rmtree(cluster["work_dir"])
+
+    done = Run(app, app.json("resume", run)).succeeded()
+    assert len(done.table("sweep.csv")) == 4
+    assert len(queue(run)) == left > 0

@@ -71,15 +71,15 @@ pub(crate) fn checked(asked: &Compute) -> Result<Option<Compute>, Problem> {
     }))
 }
 
-/// Submits the tasks from 0 to `last`.
-pub(crate) fn submit(name: &str, last: usize, exchange: &Exchange) -> Result<(), Problem> {
+pub(crate) fn submit(name: &str, tasks: &[usize], exchange: &Exchange) -> Result<(), Problem> {
+    let tasks = Vec::from_iter(tasks.iter().map(usize::to_string)).join(",");
     let folder = exchange.array(name);
     let script = folder.join("task.sh");
     std::fs::write(&script, SCRIPT).or_cannot("write", &script)?;
     let options = exchange.compute.options().into_iter();
     let sbatch = command("sbatch")
         .args(options.map(|(name, value)| format!("--{name}={value}")))
-        .args([format!("--job-name={name}"), format!("--array=0-{last}")])
+        .args([format!("--job-name={name}"), format!("--array={tasks}")])
         .args([
             "--export=ALL",
             "--no-requeue",

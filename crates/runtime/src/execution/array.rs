@@ -94,12 +94,13 @@ impl Array {
             self.exchange.post(&self.name, task, &ticket, &job.folder)?;
             tickets.push(ticket);
         }
-        let Some((last, job)) = self.jobs.last_key_value() else {
+        let Some(job) = self.jobs.values().next() else {
             return Ok(());
         };
         self.exchange
             .equip(&job.runtime, &tickets, &*self.signals)?;
-        slurm::submit(&self.name, *last, &self.exchange)?;
+        let tasks = Vec::from_iter(self.jobs.keys().copied());
+        slurm::submit(&self.name, &tasks, &self.exchange)?;
         self.exchange.note_submitted(&self.name)
     }
 
