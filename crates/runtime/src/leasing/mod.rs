@@ -8,6 +8,7 @@ mod inputs;
 mod material;
 mod permissions;
 mod proposal;
+mod roles;
 mod sizes;
 mod source;
 mod tools;
