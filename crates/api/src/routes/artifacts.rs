@@ -36,7 +36,7 @@ async fn artifacts(State(runtime): State<Runtime>, Path(run): Path<Run>) -> Repl
 
 /// An artifact's bytes, checked against its digest before any is sent.
 #[utoipa::path(get, path = "/runs/{id}/artifacts/{artifact}/content", params(Named),
-    responses((status = OK, body = String, content_type = "application/octet-stream")))]
+    responses((status = OK, body = String, content_type = "*/*")))]
 async fn content(
     State(runtime): State<Runtime>,
     Path(named): Path<Named>,
