@@ -4,24 +4,15 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use sa_record::{Digest, Problem};
+use sa_api::Attached;
+use sa_record::Problem;
 use sa_runtime::{Attachment, Files, MAX_ATTACHMENT_BYTES, Runtime};
-use serde::Serialize;
 use tauri::{AppHandle, DragDropEvent, Manager, State, Window};
 
 use crate::backend::{Backend, blocking};
 use crate::choosing::choose_folder;
 use crate::files::cannot;
 use crate::page::{self, Signal, lock};
-
-/// As `POST /attachments` answers.
-#[derive(Serialize)]
-pub struct Attached {
-    id: String,
-    name: String,
-    sha256: Digest,
-    size: u64,
-}
 
 /// All that has been dropped. The page names a place in this list, and so never a path.
 #[derive(Default)]
@@ -81,17 +72,12 @@ fn attach(runtime: &Runtime, path: &Path) -> Result<Attached, Problem> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let unreadable = |error| cannot("read", path, &error, "Choose a file that you may read.");
     let metadata = path.metadata().map_err(unreadable)?;
-    let Attachment { id, name, blob } = if metadata.is_dir() {
+    let attachment = if metadata.is_dir() {
         runtime.attach_folder(&name, Files::read(path)?)?
     } else if metadata.len() > MAX_ATTACHMENT_BYTES {
         return Err(Attachment::too_large(&name));
     } else {
         runtime.attach(&name, &mut File::open(path).map_err(unreadable)?)?
     };
-    Ok(Attached {
-        id,
-        name,
-        sha256: blob.sha256,
-        size: blob.size,
-    })
+    Ok(attachment.into())
 }

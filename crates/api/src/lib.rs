@@ -10,5 +10,5 @@ mod web;
 
 pub use guard::{Access, Token};
 pub use mcp::serve_mcp;
-pub use routes::openapi_json;
+pub use routes::{Attached, openapi_json};
 pub use server::Server;

@@ -4199,7 +4199,10 @@ export interface operations {
     };
     verify_zip: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description A digest of the log noted earlier, which the chain must pass through. */
+                digest?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;

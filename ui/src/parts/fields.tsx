@@ -79,6 +79,16 @@ export function ValuesField(props: Props<Record<string, number>>) {
   );
 }
 
+/** A digest of a run's log, to check a record against. */
+export function DigestField(props: Omit<Props<string>, "label">) {
+  function parse(text: string) {
+    if (!/^[\da-f]{64}$/i.test(text.trim())) throw "A digest has 64 hexadecimal digits.";
+    return text.trim().toLowerCase();
+  }
+  const label = "A digest that you kept (optional)";
+  return <ParsedField code {...props} label={label} print={String} parse={parse} />;
+}
+
 interface CheckProps {
   label: ReactNode;
   help?: ReactNode;

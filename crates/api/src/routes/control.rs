@@ -13,10 +13,10 @@ use crate::reply::{Reply, reply};
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Kept {
+pub(super) struct Kept {
     /// A digest of the log noted earlier, which the chain must pass through.
     #[param(value_type = Option<String>)]
-    digest: Option<Digest>,
+    pub digest: Option<Digest>,
 }
 
 pub(super) fn routes() -> OpenApiRouter<Runtime> {

@@ -20,6 +20,7 @@ use utoipa::openapi::{Content, Ref, ResponseBuilder};
 use utoipa::{OpenApi, openapi};
 use utoipa_axum::router::OpenApiRouter;
 
+pub use self::studies::Attached;
 use crate::extract::MAX_BODY_BYTES;
 use crate::reply::{Failure, no_such_route};
 

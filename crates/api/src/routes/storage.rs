@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
+use super::control::Kept;
 use super::runs::Run;
-use crate::extract::{Body, Path};
+use crate::extract::{Body, Path, Query};
 use crate::reply::{Failure, Reply, blocking, download, reply};
 
 #[derive(Serialize, ToSchema)]
@@ -79,13 +80,14 @@ async fn back_up(State(runtime): State<Runtime>) -> Reply<Written> {
 }
 
 /// Checks a backup or an export. Damage is an error that names the place.
-#[utoipa::path(post, path = "/storage/verify", request_body = Zip,
+#[utoipa::path(post, path = "/storage/verify", params(Kept), request_body = Zip,
     responses((status = OK, body = ZipVerification)))]
 async fn verify_zip(
     State(runtime): State<Runtime>,
+    Query(kept): Query<Kept>,
     Body(zip): Body<Zip>,
 ) -> Reply<ZipVerification> {
-    reply(move || runtime.verify_zip(&zip.locate(&runtime)?, None)).await
+    reply(move || runtime.verify_zip(&zip.locate(&runtime)?, kept.digest)).await
 }
 
 /// Checks a backup, then brings back what is missing or damaged.

@@ -21,7 +21,7 @@ struct FileName {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Attached {
+pub struct Attached {
     /// Give this as an input's `attachment`.
     id: String,
     name: String,

@@ -10,7 +10,7 @@ import type { Limits } from "../../api/schema";
 import { count, size } from "../../format";
 import { Confirm, Notice } from "../../parts/Confirm";
 import { Facts } from "../../parts/Facts";
-import { TextField } from "../../parts/fields";
+import { DigestField } from "../../parts/fields";
 import { LimitFields } from "../../parts/LimitFields";
 import { Loading } from "../../parts/Loaded";
 import { ProblemNote } from "../../parts/ProblemNote";
@@ -94,8 +94,7 @@ export function ReproduceDialog({ onClose }: Props) {
 
 export function VerifyDialog({ onClose }: Props) {
   const { id } = useRun();
-  const [kept, setKept] = useState<string>();
-  const digest = kept && /^[\da-f]{64}$/i.test(kept) ? kept.toLowerCase() : undefined;
+  const [digest, setDigest] = useState<string>();
   const params = { path: { id }, query: { digest } };
   const verify = () => answer(api.POST("/api/v1/runs/{id}/verify", { params }));
   const { data, error, isFetching } = useQuery({
@@ -130,13 +129,7 @@ export function VerifyDialog({ onClose }: Props) {
           </p>
         </div>
       )}
-      <TextField
-        code
-        label="A digest that you kept (optional)"
-        help={kept && !digest && "A digest has 64 hexadecimal digits."}
-        value={kept}
-        onChange={setKept}
-      />
+      <DigestField value={digest} onChange={setDigest} />
     </Notice>
   );
 }

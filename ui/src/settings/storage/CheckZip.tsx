@@ -2,10 +2,12 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { ShieldCheck } from "lucide-react";
+import { useState } from "react";
 import { answer, api, attach } from "../../api/client";
 import { count } from "../../format";
 import { shell } from "../../host";
 import { Facts } from "../../parts/Facts";
+import { DigestField } from "../../parts/fields";
 import { Names } from "../../parts/Names";
 import { ProblemNote } from "../../parts/ProblemNote";
 import { StateMark } from "../../parts/StateMark";
@@ -13,12 +15,14 @@ import { Working } from "../../parts/Working";
 import { ZipButton } from "../../parts/ZipButton";
 
 export function CheckZip() {
-  const { mutate, data, error, isPending } = useMutation({
+  const [digest, setDigest] = useState<string>();
+  const { mutate, data, error, isPending, reset } = useMutation({
     async mutationFn(file: File | undefined) {
       const body = file
         ? { attachment: (await attach(file)).id }
         : { path: await shell?.chooseBackup() };
-      return file || body.path ? answer(api.POST("/api/v1/storage/verify", { body })) : null;
+      const request = { params: { query: { digest } }, body };
+      return file || body.path ? answer(api.POST("/api/v1/storage/verify", request)) : null;
     },
   });
   return (
@@ -30,6 +34,14 @@ export function CheckZip() {
         </div>
         <ZipButton label="Verify a file…" busy={isPending} onChoose={mutate} />
       </div>
+      <DigestField
+        help="An export’s log must then pass through it."
+        value={digest}
+        onChange={(it) => {
+          setDigest(it);
+          reset();
+        }}
+      />
       {isPending && <Working subject="storage">Checking…</Working>}
       <ProblemNote error={error} />
       {data && (
@@ -44,6 +56,7 @@ export function CheckZip() {
                 "Damaged already",
                 data.damaged_runs.length > 0 && <Names key="damaged" of={data.damaged_runs} />,
               ],
+              ["Your digest", digest && "The log passes through it."],
               ["Log digest", data.log_digest && <code key="digest">{data.log_digest}</code>],
             ]}
           />
