@@ -57,7 +57,12 @@ pub(crate) fn nest(entries: Vec<Entry>) -> Result<Fields, String> {
         let Some((last, leading)) = steps.split_last() else {
             return Err(format!("An input's `path` must list 1 to {DEEPEST} names."));
         };
-        let clash = || format!("The input at {path} is given twice, or lies inside another.");
+        let clash = || {
+            format!(
+                "The input at {:.200} is given twice, or lies inside another.",
+                path.to_string()
+            )
+        };
         let mut fields = &mut inputs;
         for step in leading {
             let inner = fields.entry(step).or_insert_with(|| Fields::new().into());

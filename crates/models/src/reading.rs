@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use sa_record::{Call, Fields, Goal, Move};
+use sa_record::{Call, Fields, Goal, Move, json_excess};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Deserializer, Value};
 
 use crate::entries::nest;
@@ -14,8 +14,8 @@ use crate::{Outcome, Reply};
 const MOST_CALLS: usize = 16;
 const REASON_TOKENS: usize = 500;
 const MESSAGE_TOKENS: usize = 4000;
-/// How many opening braces are tried as the start of the answer.
-const MOST_STARTS: usize = 200;
+/// Each brace may start the answer, so broken JSON is read many times over. This bounds that.
+const MOST_BROKEN_BYTES: usize = 8 << 20;
 
 /// A contract's terms as a model proposes them, not yet checked against what is enabled.
 #[derive(Clone, Debug, PartialEq)]
@@ -147,30 +147,43 @@ fn answer(reply: &Reply, keys: &[&str]) -> Result<Fields, String> {
             .into());
     }
     let mut rest = after_thinking(reply.text.as_deref().unwrap_or_default());
-    let (mut found, mut error) = (None, None);
-    for _ in 0..MOST_STARTS {
-        let Some(start) = rest.find('{') else { break };
-        rest = &rest[start..];
-        let mut objects = Deserializer::from_str(rest).into_iter::<Fields>();
-        let mut length = 1;
-        match objects.next() {
-            Some(Ok(object)) => {
-                length = objects.byte_offset();
+    let (mut found, mut error, mut broken) = (None, None, 0);
+    while let Some(start) = rest.find('{') {
+        let text = &rest[start..];
+        rest = &text[1..];
+        if !rest.trim_start().starts_with(['"', '\'']) {
+            continue;
+        }
+        let mut unread = text.as_bytes();
+        let skimmed = IgnoredAny::deserialize(&mut Deserializer::from_reader(&mut unread));
+        let (read, after) = text.split_at(text.floor_char_boundary(text.len() - unread.len()));
+        if let Some(limit) = json_excess(read.as_bytes()) {
+            return Err(format!("The reply is over the limit of {limit}."));
+        }
+        match skimmed.and_then(|_| serde_json::from_str::<Fields>(read)) {
+            Ok(object) => {
+                rest = after;
                 if keys.iter().any(|key| object.contains_key(*key)) {
                     found = Some(object);
                 }
             }
-            Some(Err(cause)) if rest[1..].trim_start().starts_with(['"', '\'']) => {
+            Err(cause) => {
+                broken += read.len();
+                if broken > MOST_BROKEN_BYTES {
+                    return Err(not_json(cause));
+                }
+                // What came before a broken answer was a draft.
+                found.take_if(|_| keys.iter().any(|key| read.contains(&format!("\"{key}\""))));
                 error.get_or_insert(cause);
             }
-            _ => {}
         }
-        rest = &rest[length..];
     }
-    found.ok_or_else(|| match error {
-        Some(cause) => format!("The reply is not valid JSON: {cause}."),
-        None => format!("The reply must be one JSON object with `{}`.", keys[0]),
-    })
+    let absent = || format!("The reply must be one JSON object with `{}`.", keys[0]);
+    found.ok_or_else(|| error.map_or_else(absent, not_json))
+}
+
+fn not_json(cause: serde_json::Error) -> String {
+    format!("The reply is not valid JSON: {cause}.")
 }
 
 /// Some chat templates open the block themselves, so that only its end is in the reply.

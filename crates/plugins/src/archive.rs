@@ -10,10 +10,8 @@ use zip::unstable::read::ZipIterable;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
-use crate::files::{
-    Files, SLIMMING, check_size, checked_path, duplicate, holds_clutter, not_a_file, refusal,
-    unreadable,
-};
+use crate::files::{Files, SLIMMING, check_size, duplicate, not_a_file, unreadable};
+use crate::paths::{checked_path, holds_clutter, refusal};
 
 const TYPE_BITS: u32 = 0o170_000;
 const REGULAR_FILE: u32 = 0o100_000;

@@ -8,8 +8,9 @@ use rust_embed::Embed;
 use sa_record::{Code, Problem};
 use sa_store::names_in;
 
-use crate::files::{Files, holds_clutter};
+use crate::files::Files;
 use crate::package::{Package, has_manifest};
+use crate::paths::holds_clutter;
 
 /// Owned by the app, and Enabled from the start.
 pub(crate) const PREINSTALLED: &str = "physics.beam";

@@ -14,7 +14,8 @@ use sa_store::{OrProblem, if_present};
 use crate::catalog::SOURCE_BUILDS;
 use crate::enclosure::first_on_path;
 use crate::files::Files;
-use crate::manifest::{Manifest, is_plain_requirement};
+use crate::manifest::Manifest;
+use crate::needs::{Needs, is_plain_requirement};
 use crate::package::Package;
 use crate::python::Pythons;
 use crate::uv::{self, Uv};
@@ -22,6 +23,12 @@ use crate::waiting::wait_for_lock;
 
 /// Written last. An environment without it was cut off, and is made again.
 const COMPLETE: &str = "complete";
+/// The interpreter, in an environment's folder.
+pub(crate) const VENV_PYTHON: &str = if cfg!(windows) {
+    "Scripts/python.exe"
+} else {
+    "bin/python"
+};
 const PYTHON_LINE: &str = "# python ";
 const BOOTSTRAP: &str = "import sys; sys.path[:] = [sys.argv.pop(), *filter(None, sys.path)]; \
     from scientific_agent.worker import main; main()";
@@ -80,12 +87,12 @@ impl Environments {
     /// Makes the environment, from `known` or else from a new lock. Runs none of its code.
     pub fn prepare(
         &self,
-        manifest: &Manifest,
+        needs: Needs,
         known: Option<Pins>,
         watcher: &dyn Watcher,
     ) -> Result<Pins, Problem> {
-        let pins = known.map_or_else(|| self.resolve(manifest, watcher), Ok)?;
-        self.interpreter(manifest, &pins, watcher)?;
+        let pins = known.map_or_else(|| self.resolve(needs, watcher), Ok)?;
+        self.interpreter(needs, &pins, watcher)?;
         Ok(pins)
     }
 
@@ -97,7 +104,7 @@ impl Environments {
         watcher: &dyn Watcher,
         launch: impl FnOnce(&Path, Vec<PathBuf>) -> Result<Launch, Problem>,
     ) -> Result<Site, Problem> {
-        let python = self.interpreter(&package.manifest, pins, watcher)?;
+        let python = self.interpreter(package.manifest.needs(), pins, watcher)?;
         let code = self.code(&package.manifest.id, package.sha256);
         let anchor = unpack(&package.files, &code)?;
         let (sdk, _) = self.sdk()?;
@@ -134,22 +141,22 @@ impl Environments {
         }
     }
 
-    fn resolve(&self, manifest: &Manifest, watcher: &dyn Watcher) -> Result<Pins, Problem> {
-        if manifest.dependencies.is_empty() {
+    fn resolve(&self, needs: Needs, watcher: &dyn Watcher) -> Result<Pins, Problem> {
+        if needs.dependencies.is_empty() {
             return Ok(Pins::default());
         }
-        let range = manifest.python.as_ref();
+        let range = needs.python;
         let python = self.pythons.find(range, Some(&self.uv), watcher)?;
-        watcher.say(&format!("Resolving the dependencies of {}", manifest.id));
+        watcher.say(&format!("Resolving the dependencies of {}", needs.id));
         fs::create_dir_all(&self.folder).or_cannot("create", &self.folder)?;
         let scratch = tempfile::tempdir_in(&self.folder).or_cannot("write in", &self.folder)?;
         let (wanted, lock) = (
             scratch.path().join("in.txt"),
             scratch.path().join("out.txt"),
         );
-        fs::write(&wanted, manifest.dependencies.join("\n")).or_cannot("write", &wanted)?;
+        fs::write(&wanted, needs.dependencies.join("\n")).or_cannot("write", &wanted)?;
         let compile = "pip compile --generate-hashes --no-header --no-annotate";
-        let compile = self.pip(compile, manifest, &python.path)?;
+        let compile = self.pip(compile, needs, &python.path)?;
         uv::run(compile.arg(wanted).arg("-o").arg(&lock), watcher)?;
         let packages = fs::read_to_string(&lock).or_cannot("read", &lock)?;
         let minor = python.version.to_string();
@@ -159,17 +166,16 @@ impl Environments {
 
     pub fn interpreter(
         &self,
-        manifest: &Manifest,
+        needs: Needs,
         pins: &Pins,
         watcher: &dyn Watcher,
     ) -> Result<PathBuf, Problem> {
         let find = |range| self.pythons.find(range, Some(&self.uv), watcher);
         let Some(first_line) = pins.0.lines().next() else {
-            return Ok(find(manifest.python.as_ref())?.path);
+            return Ok(find(needs.python)?.path);
         };
-        let (id, folder) = (&manifest.id, self.environment(&manifest.id, pins));
-        let windows = cfg!(windows).then_some("Scripts/python.exe");
-        let python = folder.join(windows.unwrap_or("bin/python"));
+        let (id, folder) = (needs.id, self.environment(needs.id, pins));
+        let python = folder.join(VENV_PYTHON);
         // The interpreter is a link, which breaks when the Python that it points to is removed.
         let is_complete = || folder.join(COMPLETE).exists() && python.exists();
         if is_complete() {
@@ -183,7 +189,7 @@ impl Environments {
         }
         let minor = first_line.strip_prefix(PYTHON_LINE);
         let locked = minor.and_then(|it| format!("=={it}.*").parse().ok());
-        let base = find(locked.as_ref().or(manifest.python.as_ref()))?;
+        let base = find(locked.as_ref().or(needs.python))?;
         watcher.say(&format!("Building the environment of {id}"));
         let build = || {
             if_present(fs::remove_dir_all(&folder)).or_cannot("remove", &folder)?;
@@ -195,15 +201,15 @@ impl Environments {
             // instead of copies, an edit here would reach other environments.
             let sync = "pip sync --require-hashes --allow-empty-requirements --no-compile-bytecode \
                         --link-mode copy";
-            uv::run(self.pip(sync, manifest, &python)?.arg(lock), watcher)?;
+            uv::run(self.pip(sync, needs, &python)?.arg(lock), watcher)?;
             fs::write(folder.join(COMPLETE), "").or_cannot("write in", &folder)
         };
         build().inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
         Ok(python)
     }
 
-    fn pip(&self, words: &str, manifest: &Manifest, python: &Path) -> Result<Launch, Problem> {
-        let wheels_only = (!SOURCE_BUILDS.contains(&&*manifest.id)).then_some("--no-build");
+    fn pip(&self, words: &str, needs: Needs, python: &Path) -> Result<Launch, Problem> {
+        let wheels_only = (!SOURCE_BUILDS.contains(&needs.id)).then_some("--no-build");
         let launch = self.uv.command(words)?.args(wheels_only);
         Ok(launch.arg("--python").arg(python))
     }

@@ -1,4 +1,4 @@
-//! A package's or a solver's files, in memory, and the rules that hold for them in a ZIP and in a folder alike.
+//! A package's or a solver's files, in memory, within limits that hold for a ZIP and a folder alike.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,14 +6,14 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use sa_record::{Code, Digest, Problem};
-use sa_store::{OrProblem, is_reserved_name};
+use sa_store::OrProblem;
 use tempfile::NamedTempFile;
-use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
+
+use crate::paths::{checked_path, holds_clutter, is_clutter, refusal};
 
 const MAX_FILES: usize = 512;
 const MAX_BYTES: usize = 50 << 20;
-const MAX_NAME_BYTES: usize = 255;
 pub(crate) const SLIMMING: &str =
     "Attach data to the study instead. A plugin declares its libraries under `dependencies`.";
 
@@ -146,31 +146,6 @@ impl File {
     }
 }
 
-/// The one spelling of an entry's path, whichever system wrote it.
-pub(crate) fn checked_path(name: &str) -> Result<String, Problem> {
-    let refuse = |rule| Err(refusal(name, rule, "Rename it, or pack the folder again."));
-    let path: String = name.replace('\\', "/").nfc().collect();
-    if matches!(path.as_bytes(), [b'/', ..] | [_, b':', ..]) {
-        return refuse("is an absolute path");
-    }
-    let parts = path.split('/').filter(|it| !matches!(*it, "" | "."));
-    let parts: Vec<&str> = parts.collect();
-    if parts.contains(&"..") {
-        return refuse("uses path traversal (`..`)");
-    }
-    let path = parts.join("/");
-    if holds_clutter(&path) {
-        return Ok(path);
-    }
-    if path.len() > MAX_NAME_BYTES {
-        return refuse(&format!("has a path of over {MAX_NAME_BYTES} bytes"));
-    }
-    if path.contains(char::is_control) || parts.into_iter().any(is_reserved_name) {
-        return refuse("has a name that a file cannot have");
-    }
-    Ok(path)
-}
-
 /// `total` is the size of all files up to and including this one.
 pub(crate) fn check_size(path: &str, total: u64) -> Result<(), Problem> {
     if total > MAX_BYTES as u64 {
@@ -178,15 +153,6 @@ pub(crate) fn check_size(path: &str, total: u64) -> Result<(), Problem> {
         return Err(too_large(path, &limit));
     }
     Ok(())
-}
-
-pub(crate) fn holds_clutter(path: &str) -> bool {
-    path.split('/').any(is_clutter)
-}
-
-pub(crate) fn refusal(path: &str, rule: &str, hint: &str) -> Problem {
-    let shown = path.replace(char::is_control, "\u{fffd}");
-    Problem::new(Code::InvalidInput, format!("`{shown:.300}` {rule}."), hint)
 }
 
 pub(crate) fn duplicate(path: &str, other: &str) -> Problem {
@@ -214,19 +180,6 @@ fn too_large(path: &str, limit: &str) -> Problem {
         code: Code::TooLarge,
         ..refusal(path, &rule, SLIMMING)
     }
-}
-
-/// What systems and tools leave in folders. Of hidden names, only vendored wheels' are kept.
-fn is_clutter(name: &str) -> bool {
-    let hidden = name.starts_with('.') && !matches!(name, ".libs" | ".dylibs");
-    let known = [
-        "__MACOSX",
-        "__pycache__",
-        "Thumbs.db",
-        "desktop.ini",
-        "Icon\r",
-    ];
-    hidden || known.contains(&name)
 }
 
 fn is_for_authors(entry: &DirEntry) -> bool {

@@ -52,7 +52,7 @@ impl Plugins {
             None => {}
         }
         let environments = &self.0.environments;
-        let pins = environments.prepare(&package.manifest, None, watcher)?;
+        let pins = environments.prepare(package.manifest.needs(), None, watcher)?;
         self.probe_confined(&package, &pins, &Watching(watcher))?;
         let staged = shelf.stage(&package, PluginOrigin::Generated, Some(&pins))?;
         let _changes = self.0.store.lock_changes()?;

@@ -13,8 +13,8 @@ use sa_store::OrProblem;
 
 use crate::manifest::{Declared, Manifest};
 use crate::package::Package;
-use crate::plugins::Leased;
 use crate::pool::Key;
+use crate::starting::Leased;
 use crate::worker::{Limit, Listener, Reply, Request, Returned, Watching, Worker, out_of_turn};
 use crate::{Access, Enclosure, Plugins};
 

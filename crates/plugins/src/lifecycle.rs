@@ -10,9 +10,9 @@ use sa_record::{Code, Digest, Problem, Watcher, count};
 use crate::catalog::taken;
 use crate::environment::Pins;
 use crate::package::Package;
-use crate::plugins::Leased;
 use crate::pool::Key;
 use crate::shelf::{Failure, Installed};
+use crate::starting::Leased;
 use crate::waiting::{Impatient, cancelled};
 use crate::worker::{Listener, Watching, Worker};
 use crate::{Files, InUse, PluginAction, PluginOrigin, PluginState, PluginSummary, Plugins};
@@ -142,7 +142,7 @@ impl Plugins {
         let Leased { package, pins, .. } = self.leased(id, sha256, &Watching(watcher))?;
         let shelf = &other.0.shelf;
         let _turn = shelf.turn(id, watcher)?;
-        (other.0.environments).prepare(&package.manifest, Some(pins.clone()), watcher)?;
+        (other.0.environments).prepare(package.manifest.needs(), Some(pins.clone()), watcher)?;
         shelf.set_state(id, PluginState::Enabled, None)?;
         match other.installed(id)? {
             Some(installed) => shelf.set_pins(&installed, &pins),
@@ -163,7 +163,7 @@ impl Plugins {
         let prepared = self
             .0
             .environments
-            .prepare(&package.manifest, None, watcher);
+            .prepare(package.manifest.needs(), None, watcher);
         if watcher.is_cancelled() {
             return Err(cancelled());
         }
@@ -183,7 +183,7 @@ impl Plugins {
         watcher: &dyn Watcher,
     ) -> Result<Pins, Problem> {
         let (known, environments) = (installed.pins()?, &self.0.environments);
-        let pins = environments.prepare(&installed.manifest, known.clone(), watcher)?;
+        let pins = environments.prepare(installed.manifest.needs(), known.clone(), watcher)?;
         if known.is_none() {
             self.0.shelf.set_pins(installed, &pins)?;
         }
@@ -222,7 +222,11 @@ impl Plugins {
             .and_then(|_held| check_unused(id, in_use))?;
         let old_pins = old.pins()?;
         let same_needs = was.dependencies == new.dependencies && was.python == new.python;
-        let pins = environments.prepare(new, old_pins.clone().filter(|_| same_needs), watcher)?;
+        let pins = environments.prepare(
+            new.needs(),
+            old_pins.clone().filter(|_| same_needs),
+            watcher,
+        )?;
         let shared = old_pins.as_ref() == Some(&pins);
         let swap = || {
             let mut worker = None;

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use pep508_rs::pep440_rs::VersionSpecifiers;
-use pep508_rs::{Requirement, VerbatimUrl, VersionOrUrl};
 use sa_record::{AccessRole, CapabilitySpec, Category, Code, Fields, Problem, Tool};
 use semver::Version;
 use serde::de::IgnoredAny;
@@ -12,10 +11,12 @@ use serde_json::Value;
 use serde_saphyr::Spanned;
 
 use crate::files::Files;
-use crate::parse_yaml;
+use crate::needs::{Needs, REQUIREMENT_HINT, is_plain_requirement};
+use crate::yaml::parse_within;
 
 pub(crate) const MANIFEST_NAMES: [&str; 3] = ["plugin.yaml", "plugin.yml", "plugin.json"];
 const MAX_MANIFEST_BYTES: usize = 256 << 10;
+const MAX_MANIFEST_VALUES: usize = 100_000;
 const JOB_SECONDS: f64 = 3600.0;
 const STARTUP_SECONDS: f64 = 900.0;
 
@@ -104,9 +105,17 @@ impl Manifest {
                 "Keep data out of it.",
             ));
         }
-        let written = parse_yaml(file, bytes, Code::InvalidInput)?;
+        let written = parse_within(MAX_MANIFEST_VALUES, file, bytes, Code::InvalidInput)?;
         let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
         Reading { file, package }.manifest(written, text)
+    }
+
+    pub fn needs(&self) -> Needs<'_> {
+        Needs {
+            id: &self.id,
+            python: self.python.as_ref(),
+            dependencies: &self.dependencies,
+        }
     }
 }
 
@@ -115,16 +124,6 @@ pub(crate) fn is_id(text: &str) -> bool {
     let allowed = |c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-');
     let part = |it: &str| !it.is_empty() && it.chars().all(allowed);
     text.len() <= 64 && text.starts_with(char::is_alphabetic) && text.split('.').all(part)
-}
-
-pub(crate) const REQUIREMENT_HINT: &str = "Give only a name, extras, a version and a marker, as in \
-    `numpy>=2`: no URL, path or installer option.";
-
-/// Anything beyond name, extras, version and marker could make the installer run code.
-pub(crate) fn is_plain_requirement(text: &str) -> bool {
-    let parsed = text.parse::<Requirement<VerbatimUrl>>();
-    let named = parsed.is_ok_and(|it| !matches!(it.version_or_url, Some(VersionOrUrl::Url(_))));
-    named && !text.contains(char::is_control)
 }
 
 impl Reading<'_> {
@@ -258,7 +257,7 @@ impl Reading<'_> {
         if is_plain_requirement(text) {
             return Ok(text.to_owned());
         }
-        let flaw = format!("unsupported requirement `{text}`");
+        let flaw = format!("unsupported requirement `{text:.200}`");
         Err(self.flaw(written, &flaw, REQUIREMENT_HINT))
     }
 

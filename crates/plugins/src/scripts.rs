@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sa_process::Launch;
-use sa_record::{Category, Code, Digest, Problem, Watcher};
+use sa_record::{Code, Digest, Problem, Watcher};
 use sa_store::OrProblem;
 
 use crate::Plugins;
-use crate::environment::Pins;
-use crate::manifest::{Manifest, REQUIREMENT_HINT, is_plain_requirement};
+use crate::environment::{Pins, VENV_PYTHON};
+use crate::needs::{Needs, REQUIREMENT_HINT, is_plain_requirement};
 use crate::python::Python;
 use crate::waiting::{cancelled, wait_for_lock};
 
@@ -38,29 +38,32 @@ impl Plugins {
         requirements: &[String],
         watcher: &dyn Watcher,
     ) -> Result<ScriptEnvironment, Problem> {
-        let manifest = manifest(requirements)?;
+        let needs = Needs {
+            id: ID,
+            python: None,
+            dependencies: &checked(requirements)?,
+        };
         let environments = &self.0.environments;
         let base = (environments.pythons).find(None, Some(&environments.uv), watcher)?;
-        let asked = (&base.path, base.version.to_string(), &manifest.dependencies);
+        let asked = (&base.path, base.version.to_string(), needs.dependencies);
         let key = format!("{:.16}", Digest::of(format!("{asked:?}")));
         let home = environments.folder.join(ID);
         fs::create_dir_all(&home).or_cannot("create", &home)?;
         let _turn = wait_for_lock(&home.join(format!(".{key}")), ID, watcher)?;
         let (mut pins, mut python) = (Pins::default(), home.join(&key));
         if requirements.is_empty() {
-            let windows = cfg!(windows).then_some("Scripts/python.exe");
-            python.push(windows.unwrap_or("bin/python"));
+            python.push(VENV_PYTHON);
         } else {
             let lock = home.join(format!("{key}.txt"));
             let known = fs::read_to_string(&lock).ok().map(Pins);
             let is_new = known.is_none();
-            pins = environments.prepare(&manifest, known, watcher)?;
+            pins = environments.prepare(needs, known, watcher)?;
             if is_new {
                 let new = lock.with_extension("new");
                 let written = fs::write(&new, &pins.0).and_then(|()| fs::rename(&new, &lock));
                 written.or_cannot("write", &lock)?;
             }
-            python = environments.interpreter(&manifest, &pins, watcher)?;
+            python = environments.interpreter(needs, &pins, watcher)?;
         }
         let folder = python.ancestors().nth(2).unwrap_or(&python).to_owned();
         if !(folder.join(READY).exists() && python.exists()) {
@@ -80,29 +83,16 @@ impl Plugins {
     }
 }
 
-fn manifest(requirements: &[String]) -> Result<Manifest, Problem> {
+/// In one order, so that the same ones share an environment.
+fn checked(requirements: &[String]) -> Result<Vec<String>, Problem> {
     let mut dependencies: Vec<_> = requirements.iter().map(|it| it.trim().to_owned()).collect();
     if let Some(odd) = dependencies.iter().find(|it| !is_plain_requirement(it)) {
-        let message = format!("Unsupported requirement {odd:.200?}.");
+        let message = format!("Unsupported requirement `{odd:.200}`.");
         return Err(Problem::new(Code::InvalidInput, message, REQUIREMENT_HINT));
     }
     dependencies.sort();
     dependencies.dedup();
-    Ok(Manifest {
-        id: ID.to_owned(),
-        name: String::new(),
-        version: semver::Version::new(0, 0, 0),
-        description: String::new(),
-        category: Category::Core,
-        entrypoint: String::new(),
-        reasoner: None,
-        python: None,
-        dependencies,
-        startup_seconds: 0.0,
-        capabilities: Vec::new(),
-        tool: None,
-        text: String::new(),
-    })
+    Ok(dependencies)
 }
 
 fn make_empty(base: &Python, folder: &Path, watcher: &dyn Watcher) -> Result<(), Problem> {

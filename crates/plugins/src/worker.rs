@@ -7,7 +7,9 @@ use std::process::ExitStatus;
 use std::time::Instant;
 
 use sa_process::{Output, Process, Tail};
-use sa_record::{Briefing, Fields, Metrics, Move, Problem, TableStudy, Watcher, count};
+use sa_record::{
+    Briefing, Fields, Metrics, Move, Problem, TableStudy, Watcher, count, json_excess,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::environment::{Anchor, Site};
@@ -16,6 +18,7 @@ use crate::waiting::{POLL, cancelled};
 
 const PROTOCOL: u32 = 1;
 const MAX_MESSAGE_BYTES: usize = 16 << 20;
+const AS_ARTIFACTS: &str = "Pass large data as artifacts.";
 /// On stdout, messages start after this line. On stderr, a request's log ends with it.
 const MARK: &[u8] = b"\x1escientific-agent\n";
 
@@ -267,6 +270,10 @@ fn parse(subject: &str, line: &[u8]) -> Result<Reply, Problem> {
     if line.len() == MAX_MESSAGE_BYTES && !line.ends_with(b"\n") {
         return Err(too_large(subject, "sent"));
     }
+    if let Some(limit) = json_excess(line) {
+        let message = format!("{subject} sent over {limit}.");
+        return Err(Problem::job_failed(message, AS_ARTIFACTS));
+    }
     serde_json::from_slice(line).map_err(|error| broke_protocol(subject, &error))
 }
 
@@ -280,7 +287,7 @@ fn broke_protocol(subject: &str, cause: &dyn std::fmt::Display) -> Problem {
 
 fn too_large(subject: &str, verb: &str) -> Problem {
     let message = format!("{subject} {verb} over {} MiB.", MAX_MESSAGE_BYTES >> 20);
-    Problem::job_failed(message, "Pass large data as artifacts.")
+    Problem::job_failed(message, AS_ARTIFACTS)
 }
 
 fn crashed(subject: &str, status: ExitStatus, log: &Log) -> Problem {

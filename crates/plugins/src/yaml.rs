@@ -11,6 +11,15 @@ const MAX_DEPTH: usize = 64;
 
 /// `name` is the file's, for messages; a problem gets `code`.
 pub fn parse_yaml<T: DeserializeOwned>(name: &str, bytes: &[u8], code: Code) -> Result<T, Problem> {
+    parse_within(MAX_NODES, name, bytes, code)
+}
+
+pub(crate) fn parse_within<T: DeserializeOwned>(
+    max_nodes: usize,
+    name: &str,
+    bytes: &[u8],
+    code: Code,
+) -> Result<T, Problem> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let message = format!("{name} is not UTF-8 text.");
@@ -23,7 +32,7 @@ pub fn parse_yaml<T: DeserializeOwned>(name: &str, bytes: &[u8], code: Code) -> 
         with_snippet: false,
         // A long plan may use one anchor in every step, so only the expanded size is limited.
         budget: serde_saphyr::budget! {
-            max_nodes: MAX_NODES,
+            max_nodes: max_nodes,
             max_depth: MAX_DEPTH,
             // Left to `max_depth`, whose error says what the limit is.
             flow_nesting_limit: usize::MAX,
@@ -45,8 +54,8 @@ fn explain(name: &str, error: &Error, code: Code) -> Problem {
     if let Some(breach) = error.budget_breach() {
         let limit = match breach {
             BudgetBreach::Depth { .. } => format!("is nested over {MAX_DEPTH} levels deep"),
-            _ => "has over 4 million values or 64 MiB of text, or a million values under anchors"
-                .to_owned(),
+            BudgetBreach::Nodes { nodes, .. } => format!("has over {} values", nodes - 1),
+            _ => "has over 64 MiB of text, or a million values under anchors".to_owned(),
         };
         let hint =
             "Each use of an alias counts in full. Attach data as files, and use `sweep` for grids.";

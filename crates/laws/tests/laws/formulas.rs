@@ -1,5 +1,3 @@
-use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
-use proptest::prelude::*;
 use sa_laws::{
     Formula, FormulaError, format_measurement, format_number, is_reserved, name_in_latex,
     split_equation,
@@ -205,55 +203,5 @@ fn numbers_and_measurements_keep_their_meaningful_digits() {
         (3.0, 0.0, "3 ± 0"),
     ] {
         assert_eq!(format_measurement(value, error), text);
-    }
-}
-
-fn expressions() -> impl Strategy<Value = String> {
-    let numbers =
-        (prop::num::f64::NORMAL | prop::num::f64::ZERO).prop_map(|value| format!("({value:e})"));
-    let leaves = prop_oneof![numbers, "[1-9]|x|k|pi|tau|μ_0|lambda|x1|mass_kg|größe"];
-    leaves.prop_recursive(6, 48, 2, |inner| {
-        prop_oneof![
-            3 => (inner.clone(), "[-+*/^]", inner.clone()).prop_map(|(a, op, b)| format!("({a}){op}({b})")),
-            1 => ("-|-|-|sqrt|exp|log|log10|sin|cos|tan|tanh|asin|acos|atan|abs", inner).prop_map(|(f, a)| format!("{f}({a})")),
-        ]
-    })
-}
-
-fn renders(latex: &str) -> bool {
-    let converter =
-        LatexToMathML::new(MathCoreConfig::default()).expect("the default configuration");
-    converter
-        .convert_with_local_state(latex, MathDisplay::Block)
-        .is_ok()
-}
-
-proptest! {
-    #[test]
-    fn printing_then_parsing_changes_nothing(text in expressions(), k in any::<f64>()) {
-        let original = formula(&text).substitute(&[("k", k)]);
-        let printed = original.to_string();
-        prop_assert_eq!(&formula(&printed), &original);
-        prop_assert_eq!(formula(&printed).to_string(), printed);
-    }
-
-    #[test]
-    fn every_formula_renders(text in expressions()) {
-        let latex = formula(&text).latex(4);
-        prop_assert!(renders(&latex), "{latex}");
-    }
-
-    #[test]
-    fn every_name_renders(name in "\\PC{0,8}|[a-z0-9_\\\\{}$%^]{0,6}") {
-        let latex = name_in_latex(&name);
-        prop_assert!(renders(&latex), "{latex}");
-    }
-
-    #[test]
-    fn any_text_is_read_or_refused_with_a_hint(text in "\\PC{0,30}|[-+*/^().e0-9xπ²⁻√ \\[\\]]{0,20}") {
-        match Formula::parse(&text) {
-            Ok(read) => prop_assert_eq!(formula(&read.to_string()), read),
-            Err(error) => prop_assert!(!error.hint().is_empty()),
-        }
     }
 }

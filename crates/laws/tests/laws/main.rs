@@ -2,6 +2,9 @@
 
 mod fitting;
 mod formulas;
+mod fuzzing;
+#[path = "../../../../tests/fuzzing/mutation.rs"]
+mod mutation;
 mod polynomials;
 mod residuals;
 mod samples;

@@ -8,14 +8,16 @@ use std::time::Duration;
 
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, Response, redirect};
-use sa_record::{APP_VERSION, Code, Problem, ReasonerSpec, Watcher};
+use sa_record::{APP_VERSION, Code, Problem, ReasonerSpec, Watcher, json_excess};
 use serde_json::Value;
 use tokio::time::{sleep, timeout};
 use url::Url;
 
 use super::failure::{Failure, classify, words};
 use super::wire::{Dialect, Wire};
-use super::{Bill, Ending, GLANCE, MOST_BYTES, timed_out, too_long, unavailable, with_cause};
+use super::{
+    Bill, Ending, GLANCE, MOST_BYTES, excessive, timed_out, too_long, unavailable, with_cause,
+};
 use crate::settings::{Sizes, check_fit_for_key, is_loopback};
 use crate::{Outcome, Request};
 
@@ -221,6 +223,10 @@ async fn read(mut response: Response) -> Result<String, Box<Ending>> {
         if body.len() > MOST_BYTES {
             return Err(too_long().into());
         }
+    }
+    let is_json = matches!(body.trim_ascii_start(), [b'{' | b'[', ..]);
+    if let Some(limit) = json_excess(&body).filter(|_| is_json) {
+        return Err(excessive(&format!("has over {limit}")).into());
     }
     Ok(String::from_utf8_lossy(&body).into_owned())
 }

@@ -111,8 +111,12 @@ fn timed_out(seconds: f64) -> Ending {
 }
 
 fn too_long() -> Ending {
+    excessive(&format!("is longer than {} MiB", MOST_BYTES >> 20))
+}
+
+fn excessive(flaw: &str) -> Ending {
     Ending::uncounted(unavailable(
-        format!("The reply is longer than {} MiB.", MOST_BYTES >> 20),
+        format!("The reply {flaw}."),
         "Check that the address is that of a model's server.",
     ))
 }

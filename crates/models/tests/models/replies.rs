@@ -46,6 +46,10 @@ fn the_answer_is_found_among_what_small_models_put_around_it() {
         format!("```json\n{answer}\n```"),
         format!("<think>{draft} or {{\"</think>\n{answer}"),
         format!("Maybe {draft}</think>{answer}"),
+        format!(
+            "Maybe {draft}. {} So: {answer}",
+            r"\frac{a}{b} ".repeat(500)
+        ),
         format!("Given {{x}} and {{\"a\": 1}}, I choose:\n{answer}\nHope this helps {{"),
     ];
     for text in wrappings {
@@ -70,6 +74,22 @@ fn each_flaw_says_what_to_change() {
         ),
         (r#"{"action": "finish",}"#.to_owned(), "not valid JSON"),
         ("{".repeat(1 << 20), "one JSON object"),
+        (
+            r#"{"action": "finish"} No: {"action": "call", "calls": [}"#.to_owned(),
+            "not valid JSON",
+        ),
+        (
+            r#"{"a":"#.repeat(60) + "\"" + &"x".repeat(4 << 20),
+            "not valid JSON",
+        ),
+        (
+            format!(r#"{{"calls": {}{}}}"#, "[".repeat(120), "]".repeat(120)),
+            "64 levels",
+        ),
+        (
+            json!({"calls": vec![0; 250_001]}).to_string(),
+            "250,000 values",
+        ),
         (r#"{"action": "dance"}"#.to_owned(), "`action` must be"),
         (r#"{"action": "call", "calls": []}"#.to_owned(), "1 to 16"),
         (r#"{"action": "ask"}"#.to_owned(), "question"),

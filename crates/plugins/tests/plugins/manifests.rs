@@ -75,6 +75,10 @@ fn a_requirement_is_only_a_name_extras_a_version_and_a_marker() {
         "tiny.zip",
         "tiny.whl",
         "tiny=1.0",
+        "tiny_>=1",
+        "tiny[a-]",
+        "tiny; os_name == 'a' µµ",
+        &format!("tiny; {}", "(".repeat(100_000)),
         "",
     ] {
         let plugin = sample().with(&format!("dependencies: [{odd:?}]"));
@@ -82,6 +86,16 @@ fn a_requirement_is_only_a_name_extras_a_version_and_a_marker() {
     }
     let plain = sample().with("dependencies: [\"tiny[a,b] >=1,<2 ; python_version < '3'\"]");
     bench.enabled(&plain);
+}
+
+#[test]
+fn aliases_cannot_swell_a_manifest() {
+    let doubling = (1..40).map(|n| format!(", a{n}: &a{n} [*a{0}, *a{0}]", n - 1));
+    let example = format!(
+        "    example: {{a0: &a0 [0]{}}}",
+        String::from_iter(doubling)
+    );
+    Bench::new().refuses(&sample().with(&example).zip(), &["over 100000 values"]);
 }
 
 #[test]

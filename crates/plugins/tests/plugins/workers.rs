@@ -119,6 +119,20 @@ fn a_mistake_fails_its_job_and_the_worker_stays_warm() {
 }
 
 #[test]
+fn a_result_that_the_record_could_not_read_back_or_hold_is_refused() {
+    let bench = Bench::new();
+    let provider = bench.enabled(&sample());
+    let nested = |depth: usize| format!("for _ in range({depth}): value = [value]");
+    run(&provider, &nested(60)).unwrap();
+    says(run(&provider, &nested(124)), &["64 levels"]);
+    says(
+        run(&provider, "value = [{}] * 250_000"),
+        &["250,000 values"],
+    );
+    run(&provider, r#"value = '\\"[,' * 300_000"#).unwrap();
+}
+
+#[test]
 fn a_worker_has_none_of_the_apps_own_variables() {
     let bench = Bench::new();
     let names = run(&bench.enabled(&sample()), "value = ' '.join(os.environ)").unwrap();
