@@ -3,15 +3,17 @@
 #![cfg(unix)]
 #![allow(clippy::unwrap_used)]
 
-use std::fs::File;
+mod waiting;
+
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{env, thread};
 
 use sa_process::{Finished, Launch, Output, Process, Tail};
 use tempfile::NamedTempFile;
+use waiting::{is_held, next, wait_until_free};
 
 /// Locks a file, and shares the lock with a grandchild and, on Linux, a daemon.
 const FAMILY: &str = "
@@ -31,26 +33,6 @@ fn family(held: &Path, how: &str) -> Process {
     let mut process = launch.arg(how).start(100).unwrap();
     assert!(matches!(next(&mut process), Output::Stdout(line) if line == b"started\n"));
     process
-}
-
-fn next(process: &mut Process) -> Output {
-    loop {
-        if let Some(output) = process.next(Duration::from_millis(20)).unwrap() {
-            return output;
-        }
-    }
-}
-
-fn is_held(path: &Path) -> bool {
-    File::open(path).unwrap().try_lock().is_err()
-}
-
-fn wait_until_free(path: &Path) {
-    let started = Instant::now();
-    while is_held(path) {
-        assert!(started.elapsed() < Duration::from_secs(30), "one survived");
-        thread::sleep(Duration::from_millis(10));
-    }
 }
 
 fn shell(script: &str) -> Finished {

@@ -3,15 +3,18 @@
 #![cfg(windows)]
 #![allow(clippy::unwrap_used)]
 
+mod waiting;
+
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{self, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{env, thread};
 
 use sa_process::{Launch, Output, Process};
 use tempfile::NamedTempFile;
+use waiting::{is_held, next, wait_until_free};
 
 const PLAY: [&str; 3] = [
     "--exact",
@@ -90,24 +93,4 @@ fn spawn(part: &str, held: &Path) -> process::Child {
     let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
     assert!(lines.any(|line| line.unwrap().contains(STARTED)));
     child
-}
-
-fn next(job: &mut Process) -> Output {
-    loop {
-        if let Some(output) = job.next(Duration::from_millis(20)).unwrap() {
-            return output;
-        }
-    }
-}
-
-fn is_held(path: &Path) -> bool {
-    File::open(path).unwrap().try_lock().is_err()
-}
-
-fn wait_until_free(path: &Path) {
-    let started = Instant::now();
-    while is_held(path) {
-        assert!(started.elapsed().as_secs() < 20, "a descendant lives on");
-        thread::sleep(Duration::from_millis(10));
-    }
 }
