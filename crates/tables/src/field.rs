@@ -24,6 +24,8 @@ pub struct Field {
     pub fault: Option<Fault>,
     /// Holds the `±` parts of the field before it.
     pub is_plus_minus: bool,
+    /// Text, though most of its cells read as numbers.
+    pub holds_codes: bool,
 }
 
 pub struct Fault {
@@ -259,6 +261,7 @@ impl Field {
             written: Vec::new(),
             fault: None,
             is_plus_minus: false,
+            holds_codes: false,
         }
     }
 

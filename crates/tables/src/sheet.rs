@@ -14,7 +14,7 @@ use crate::field::{FaultKind, Field, Marks, Source};
 use crate::grid::Block;
 use crate::layout::Layout;
 use crate::names::{self, Header, fold};
-use crate::{Column, Table, Values, faults, left_out_rows, limits, listed, workbook};
+use crate::{Column, Table, Values, categories, faults, left_out_rows, limits, listed, workbook};
 
 pub struct Sheet {
     pub(crate) file: String,
@@ -130,6 +130,14 @@ impl Sheet {
                 ColumnKind::Date => vec![source.dates(header)],
                 ColumnKind::Number => decimals.read(*source, marks, header),
             };
+            let is_stray = *kind == ColumnKind::Number && fields[0].fault.is_some();
+            if is_stray && study.wants_a_predictor() && categories::are_codes(*source) {
+                let header = Header::new(&layout.names, &layout.units, source.column);
+                fields = vec![Field {
+                    holds_codes: true,
+                    ..source.text(header)
+                }];
+            }
             if study.applied_tool().is_some() {
                 fields[0].written = (0..rows.len())
                     .map(|row| source.cell(row).to_owned())
@@ -153,6 +161,9 @@ impl Sheet {
         for (field, variable) in fields.iter_mut().zip(variables) {
             field.variable = variable;
         }
+        let codes = fields.iter().filter(|it| it.holds_codes);
+        let note = |it: &Field| format!("{} holds codes, and is read as categories.", it.label());
+        layout.notes.extend(codes.map(note));
         if decimals.has_commas || study.decimal == Some(DecimalMark::Comma) {
             layout
                 .notes
