@@ -72,22 +72,26 @@ def test_a_classifier_is_judged_on_balanced_accuracy(app):
     request = "Train a reusable classifier of Kind"
     run = ask(app, request, table, "--allow-publishing").succeeded()
     assert run.metrics["balanced_accuracy"] > 0.85
+    assert "| Class | Rows | Predicted rightly |" in run.text("report.md")
     new = save(app, "new.csv", [{"Length (mm)": 6, "Plot": "north", "Mass (mg)": 80}])
     used = ask(app, "Classify the kind", new).succeeded()
     assert used.table("predictions.csv")[0]["Kind_predicted"] == "'+wheat"
 
 
-def test_categories_that_look_like_numbers_stay_what_they_are(app):
-    means, draw = {"01": 5, "02": 25, "wt": 15, "ko": 40, "mut": 30}, random.Random(4)
+@pytest.mark.parametrize("others", [["wt", "ko", "mut"], ["1A", "03", "04"]])
+def test_categories_that_look_like_numbers_stay_what_they_are(app, others):
+    means = dict(zip(["01", "02", *others], [5, 25, 15, 40, 30]))
+    draw = random.Random(4)
     rows = [
         {"strain": it, "day": day, "growth": means[it] + draw.gauss(0, 0.1)}
         for day in range(20)
         for it in means
     ]
     request = "Build a reusable predictor of growth"
-    ask(app, request, save(app, "t.csv", rows), "--allow-publishing").succeeded()
-    new = save(app, "new.csv", [{"strain": it, "day": 3} for it in ("01", "02", "wt")])
-    predicted = ask(app, "Predict growth", new).column(
+    run = ask(app, request, save(app, "t.csv", rows), "--allow-publishing").succeeded()
+    tool = run.summary["publication"]["plugin"]
+    new = save(app, "new.csv", [{"strain": it, "day": 3} for it in list(means)[:3]])
+    predicted = ask(app, "Predict growth", new, "--tool", tool).column(
         "predictions.csv", "growth_predicted"
     )
     assert predicted == pytest.approx([5, 25, 15], abs=0.5)

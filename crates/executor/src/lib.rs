@@ -15,7 +15,7 @@ use std::sync::Arc;
 use sa_plugins::{Access, Enclosure, Plugins, ScriptEnvironment, python_files};
 use sa_process::{Confinement, Tail};
 use sa_record::{
-    Capability, JobContext, JobOutput, Problem, Provider, ProviderInfo, Watcher, Workspace,
+    Capability, JobContext, JobOutput, Problem, Provider, ProviderInfo, Watcher, Workspace, fields,
 };
 use serde_json::json;
 
@@ -126,7 +126,7 @@ impl Capability for Executor {
             outputs["packages"] = environment.packages.into();
         }
         Ok(JobOutput {
-            outputs: request::fields(outputs),
+            outputs: fields(outputs),
             ..JobOutput::default()
         })
     }

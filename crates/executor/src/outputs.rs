@@ -24,6 +24,9 @@ pub(crate) struct Kept<'a> {
     size: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     rows: Option<usize>,
+    /// The artifact that has the file as it was written, if the table lacks some of its rows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    as_written: Option<String>,
 }
 
 /// Nothing of the program runs any more, so a path stays what it is seen to be.
@@ -34,16 +37,23 @@ pub(crate) fn keep<'a>(
 ) -> Result<Kept<'a>, Problem> {
     let name = file_name(output);
     let (kind, mut content, mut rows) = (kind_of(name), read(work, output)?, None);
+    let mut as_written = None;
     let flawed = |flaw: String, hint: &str| {
         Problem::job_failed(format!("The output `{output}` is not {flaw}"), hint)
     };
     match kind {
         kinds::TABLE => {
             let study = Study::default();
-            let table = sa_tables::read(name, &content, &study).and_then(|it| it.to_table(&study));
             let hint = "Write a header row, and in each column only finite numbers or only text. \
                 To keep the file as it is, end its name in .txt.";
-            let table = table.map_err(|it| flawed(format!("a usable table: {it}"), hint))?;
+            let unusable = |it| flawed(format!("a usable table: {it}"), hint);
+            let sheet = sa_tables::read(name, &content, &study).map_err(unusable)?;
+            let table = sheet.to_table(&study).map_err(unusable)?;
+            // A last row may only look like totals, and the workspace is about to go.
+            if !sheet.left_out.is_empty() {
+                let whole = as_written.insert(format!("{name}.txt"));
+                job.create(whole, kinds::FILE, &mut &content[..])?;
+            }
             (content, rows) = (table.to_csv(), Some(table.rows()));
         }
         kinds::FORMULA => {
@@ -66,6 +76,7 @@ pub(crate) fn keep<'a>(
         sha256: Digest::of(&content),
         size: content.len(),
         rows,
+        as_written,
     })
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sa_record::{CapabilitySpec, CellText, Code, Fields, Problem, names};
+use sa_record::{CapabilitySpec, CellText, Code, Fields, Problem, fields, names};
 use serde::{Deserialize, Deserializer};
-use serde_json::{Value, json};
+use serde_json::json;
 
 const MOST_FILES: usize = 64;
 const MOST_SOURCE_BYTES: usize = 4 << 20;
@@ -139,13 +139,6 @@ pub(crate) fn file_name(path: &str) -> &str {
 
 pub(crate) fn invalid(message: impl Into<String>, hint: impl Into<String>) -> Problem {
     Problem::new(Code::InvalidInput, message, hint)
-}
-
-pub(crate) fn fields(value: Value) -> Fields {
-    match value {
-        Value::Object(fields) => fields,
-        _ => Fields::new(),
-    }
 }
 
 /// The same paths pass on every system, so a study can be repeated on any.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 use sa_record::{
     Action, Artifact, ArtifactId, Budget, Clearance, Code, Contract, Job, JobId, Problem,
-    ReasonerKind, ReasonerSpec, RunId, RunState, kinds,
+    ReasonerKind, ReasonerSpec, RunId, RunState, kinds, names,
 };
 use sa_store::RunFolder;
 use serde::Serialize;
@@ -95,7 +95,7 @@ impl Runtime {
         self.drive(writer, registry)
     }
 
-    /// Compares a reproduction with its original. Reports and private artifacts are left out.
+    /// Compares a reproduction with its original. Reports, packages and private artifacts are left out.
     pub fn reproduction(&self, run: &str) -> Result<Reproduction, Problem> {
         let folder = self.store.find_run(run)?;
         let run = folder.replay()?.state;
@@ -109,8 +109,11 @@ impl Runtime {
             for (before, after) in counterparts(&original, &run, place) {
                 items.push(outputs(before, after));
                 items.extend(metrics(before, after));
-                let made = after.map_or(&[][..], |it| &it.artifacts);
-                items.extend(artifacts(then, &before.artifacts, now, made)?);
+                // A package names its run. It holds only copies of what is compared here.
+                if before.capability != names::PUBLISH_ADAPTER {
+                    let made = after.map_or(&[][..], |it| &it.artifacts);
+                    items.extend(artifacts(then, &before.artifacts, now, made)?);
+                }
             }
             let gathered = run.decisions.get(place).and_then(|it| it.gathered);
             items.extend(artifacts(

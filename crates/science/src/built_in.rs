@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sa_record::{
     AccessRole, Capability, CapabilitySpec, Code, Fields, JobContext, JobOutput, Problem, Provider,
-    ProviderInfo,
+    ProviderInfo, fields,
 };
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -79,12 +79,5 @@ impl<T: BuiltIn> Capability for Adapter<T> {
             invalid_input(message, format!("For example: {}", T::example()))
         })?;
         inputs.run(job)
-    }
-}
-
-fn fields(value: Value) -> Fields {
-    match value {
-        Value::Object(fields) => fields,
-        _ => Fields::new(),
     }
 }

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use sa_laws::Data;
 use sa_record::{JobContext, Problem, TableStudy, kinds, names};
 use sa_tables::{Table, Values};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use crate::built_in::invalid_input;
 
@@ -54,11 +56,14 @@ pub fn cell_text(values: &Values, row: usize) -> String {
 }
 
 /// The parts that columns play, by name.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 pub struct Roles {
+    /// Default: the contract's target.
     pub target: Option<String>,
-    /// Empty until it is settled.
+    /// Default: the contract's features, or else every other column of numbers.
+    #[serde(default)]
     pub features: Vec<String>,
+    /// The column of the target's error bars, or `none`. Default: the contract's.
     pub uncertainty: Option<String>,
 }
 
@@ -153,6 +158,14 @@ impl Roles {
 }
 
 impl Observations {
+    pub fn of_target(target: &[f64]) -> Self {
+        Self {
+            features: Vec::new(),
+            target: target.to_vec(),
+            sigma: None,
+        }
+    }
+
     pub fn rows(&self) -> usize {
         self.target.len()
     }

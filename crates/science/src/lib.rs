@@ -7,18 +7,18 @@ mod built_in;
 mod columns;
 mod data;
 mod evaluation;
-mod inference;
 mod knowledge;
 mod law;
 mod plot;
 mod report;
 mod sample;
+mod script;
 mod text;
 mod toy;
 
-pub use inference::inference_source;
 pub use law::{describe, predict};
 pub use report::{ReportFile, report};
+pub use script::inference_source;
 
 use built_in::provider;
 

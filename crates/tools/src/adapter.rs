@@ -6,13 +6,13 @@ use std::sync::Arc;
 use sa_plugins::Files;
 use sa_record::{
     Artifact, Capability, CapabilitySpec, Digest, Fields, Interface, Job, JobContext, JobOutput,
-    Metrics, Permissions, Problem, RunState, Solver, Tool, ToolTask, kinds, names, suggest,
+    Metrics, Permissions, Problem, RunState, Solver, Tool, ToolTask, fields, kinds, names, suggest,
 };
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::package::{Blueprint, fill, inert, plugin_id, zip_name};
-use crate::{Attestation, ExternalBinarySecurityReviewer, fields};
+use crate::{Attestation, ExternalBinarySecurityReviewer};
 
 /// Each artifact input, its type, and its file in the package.
 pub(crate) const INPUTS: [[&str; 3]; 3] = [

@@ -1,4 +1,4 @@
-//! `runtime.predictor.freeze`: binds a model to its source, and tries them on a few working rows,
+//! `runtime.predictor.freeze`: binds a model to its source, and tries them on working rows,
 //! where a mistake costs no look at the sealed ones and can be shown.
 
 use std::collections::BTreeMap;
@@ -9,19 +9,20 @@ use sa_laws::Formula;
 use sa_plugins::Files;
 use sa_record::{
     Artifact, Candidate, Capability, CapabilitySpec, Clearance, Digest, Interface, JobContext,
-    JobOutput, Problem, RunState, TableStudy, Watcher, kinds, names,
+    JobOutput, Problem, RunState, TableStudy, Watcher, fields, kinds, names,
 };
 use sa_store::Store;
-use sa_tables::{Column, Table};
+use sa_tables::{Column, Table, Values};
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::predictor::{
-    EXAMPLE, MODEL, Named, PREDICTION, Predictor, ROLES, SOURCE, WRAPPED, path_of,
+    EXAMPLE, FITTED, MODEL, Named, PREDICTION, Predictor, ROLES, SOURCE, WRAPPED, path_of,
 };
-use crate::{fields, to_json};
+use crate::to_json;
 
 const EXAMPLE_ROWS: usize = 10;
+const FITTED_ROWS: usize = 2000;
 const DESCRIPTION: &str = "Freezes a trained model as a predictor, which an evaluator can then \
     score. Name the artifacts `model` (any file) and `source`, a Python script that is run as \
     `python SOURCE --model FILE --input features.csv --output out.csv`. Its input has the feature \
@@ -115,6 +116,26 @@ impl Capability for Freeze {
         };
         let like = &rows.column(&study.target.name)?.values;
         let (values, finished) = predictor.run(&self.executor, &files, &features, like, job)?;
+        // A formula's fit is drawn from the formula itself.
+        if job.has(SOURCE) {
+            let (all, sampled) = (working.rows(), working.rows().min(FITTED_ROWS));
+            let rows = working.take(&Vec::from_iter((0..sampled).map(|it| it * all / sampled)));
+            let measured = &rows.column(&study.target.name)?.values;
+            let predicted = match all {
+                ..=EXAMPLE_ROWS => values.clone(),
+                _ => {
+                    let features = rows.select(&study.features)?;
+                    predictor
+                        .run(&self.executor, &files, &features, like, job)?
+                        .0
+                }
+            };
+            let fitted = table([
+                ("measured", measured.clone()),
+                (names::PREDICTED, predicted),
+            ]);
+            job.create(FITTED, kinds::FILE, &mut &fitted.to_csv()[..])?;
+        }
         predictor.requirements = finished.python.map(|it| it.packages).unwrap_or_default();
 
         job.create(
@@ -122,11 +143,8 @@ impl Capability for Freeze {
             kinds::PREDICTOR,
             &mut &to_json(&predictor)?[..],
         )?;
-        let columns = vec![Column {
-            name: PREDICTION.to_owned(),
-            values,
-        }];
-        for ((_, name), table) in EXAMPLE.into_iter().zip([features, Table { columns }]) {
+        let examples = [features, table([(PREDICTION, values)])];
+        for ((_, name), table) in EXAMPLE.into_iter().zip(examples) {
             // As files, so that neither is taken for the newest table.
             job.create(name, kinds::FILE, &mut &table.to_csv()[..])?;
         }
@@ -136,6 +154,16 @@ impl Capability for Freeze {
             outputs: fields(outputs),
             ..JobOutput::default()
         })
+    }
+}
+
+fn table<const N: usize>(columns: [(&str, Values); N]) -> Table {
+    let column = |(name, values): (&str, Values)| Column {
+        name: name.to_owned(),
+        values,
+    };
+    Table {
+        columns: columns.map(column).into(),
     }
 }
 

@@ -8,6 +8,7 @@ mod attestation;
 mod card;
 pub mod control;
 mod freezing;
+mod header;
 mod package;
 mod predictor;
 mod publisher;
@@ -17,10 +18,9 @@ pub mod solver;
 use std::sync::Arc;
 
 use sa_executor::Executor;
-use sa_record::{Capability, CapabilitySpec, Fields, Problem, Provider, ProviderInfo};
+use sa_record::{Capability, CapabilitySpec, Problem, Provider, ProviderInfo};
 use sa_store::Store;
 use serde::Serialize;
-use serde_json::Value;
 
 pub use attestation::{Attestation, Attested, External};
 pub use package::Made;
@@ -52,8 +52,4 @@ pub fn providers(
 
 fn to_json(value: &impl Serialize) -> Result<Vec<u8>, Problem> {
     serde_json::to_vec_pretty(value).map_err(Problem::internal)
-}
-
-fn fields(value: Value) -> Fields {
-    serde_json::from_value(value).unwrap_or_default()
 }

@@ -8,7 +8,6 @@ use crate::attestation::{self, Attestation, External};
 use crate::to_json;
 
 pub const MANIFEST: &str = "plugin.json";
-pub const TEMPLATE: &str = "generated_tool.py";
 pub const ENTRYPOINT: &str = "generated_tool:Tool";
 pub const README: &str = "README.md";
 const VERSION: &str = "1.0.0";
@@ -43,7 +42,9 @@ impl Blueprint {
         });
         let files = &mut self.files;
         files.add(MANIFEST, &to_json(&manifest)?[..], false)?;
-        files.add(TEMPLATE, template(self.tool.interface).as_bytes(), false)?;
+        for (path, code) in templates(self.tool.interface) {
+            files.add(path, code.as_bytes(), false)?;
+        }
         files.add(README, self.readme.as_bytes(), false)?;
         let digests = files.by_path.iter();
         attestation.files = digests
@@ -74,11 +75,14 @@ impl Made {
     }
 }
 
-pub fn template(interface: Interface) -> &'static str {
-    match interface {
+/// The fixed code of a package, by path.
+pub fn templates(interface: Interface) -> [(&'static str, &'static str); 2] {
+    let tool = match interface {
         Interface::Predictor => include_str!("../templates/predictor_tool.py"),
         Interface::SolverAdapter => include_str!("../templates/adapter_tool.py"),
-    }
+    };
+    let script = include_str!("../templates/generated_script.py");
+    [("generated_tool.py", tool), ("generated_script.py", script)]
 }
 
 /// The run's id makes it unique, so publishing never replaces a plugin.

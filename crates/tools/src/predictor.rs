@@ -7,7 +7,7 @@ use sa_executor::{Executor, Finished, Request, workspace};
 use sa_plugins::{Access, Enclosure, Files};
 use sa_record::{
     Artifact, Clearance, Digest, Interface, JobContext, Permissions, Problem, RunState, count,
-    kinds, names,
+    names,
 };
 use sa_store::{OrProblem, RunFolder};
 use sa_tables::{Table, Values};
@@ -23,6 +23,8 @@ pub(crate) const EXAMPLE: [(&str, &str); 2] = [
     ("example_input", "example-input.csv"),
     ("example_output", "example-output.csv"),
 ];
+/// The measured and the predicted target, in a sample of the working rows.
+pub(crate) const FITTED: &str = "working-predictions.csv";
 pub(crate) const PREDICTION: &str = "prediction";
 const INPUT: &str = "input.csv";
 const OUTPUT: &str = "output.csv";
@@ -55,6 +57,8 @@ pub struct Frozen {
     pub files: BTreeMap<&'static str, Artifact>,
     /// What it wraps, if it is a formula.
     pub formula: Option<Artifact>,
+    /// Otherwise its predictions of working rows, for the report.
+    pub fitted: Option<Artifact>,
 }
 
 impl Frozen {
@@ -78,6 +82,7 @@ impl Frozen {
                 .filter_map(|it| Some((it.0, it.1?)))
                 .collect(),
             formula: given(MODEL).filter(|_| given(SOURCE).is_none()),
+            fitted: made(FITTED),
         })
     }
 
@@ -116,7 +121,9 @@ impl Predictor {
         like: &Values,
         job: &dyn JobContext,
     ) -> Result<(Values, Finished), Problem> {
-        let enclosure = Enclosure::create(workspace(job)?.path()?.join(kinds::PREDICTOR))?;
+        // A job may run it on two sets of rows, and neither run may see what the other left.
+        let folder = format!("predictor-{}-rows", features.rows());
+        let enclosure = Enclosure::create(workspace(job)?.path()?.join(folder))?;
         files.write_to(&enclosure.work)?;
         let input = enclosure.work.join(INPUT);
         std::fs::write(&input, features.to_csv()).or_cannot("write", &input)?;

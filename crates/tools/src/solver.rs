@@ -1,25 +1,15 @@
 //! A solver's folder: packing it, and seeing what it holds without running any of it.
 
-use std::env::consts::{ARCH, OS};
 use std::io::Read;
 use std::path::Path;
 
-use goblin::mach::constants::cputype;
-use goblin::{Hint, elf, mach, pe};
 use sa_plugins::Files;
 use sa_record::{Code, Executable, Problem, Solver};
-use scroll::Pread;
+
+use crate::header::Header;
 
 const README_BYTES: u64 = 64 << 10;
 const HEADER_BYTES: u64 = 4 << 10;
-
-/// What a program's header says.
-struct Header {
-    format: &'static str,
-    system: &'static str,
-    /// In Rust's words where it has them. A universal binary has several.
-    processors: Vec<&'static str>,
-}
 
 /// The same files give the same ZIP, also from a browser, which knows no permissions.
 pub fn pack(mut files: Files) -> Result<Vec<u8>, Problem> {
@@ -36,14 +26,6 @@ pub fn pack(mut files: Files) -> Result<Vec<u8>, Problem> {
     }
     mark_programs(&mut files);
     files.zip()
-}
-
-/// A ZIP as it is; or, if all of it lies in one folder, that folder packed.
-pub fn unwrapped(zip: Vec<u8>) -> Result<Vec<u8>, Problem> {
-    match wrapper(Files::unzip_heads(&zip[..], |_| 0)?.by_path.keys()) {
-        Some(_) => pack(Files::unzip(&zip[..])?),
-        None => Ok(zip),
-    }
 }
 
 pub fn unpack(bundle: impl Read, folder: &Path) -> Result<(), Problem> {
@@ -71,10 +53,9 @@ pub fn profile(bundle: &[u8]) -> Result<Solver, Problem> {
     let heads = Files::unzip_heads(bundle, wanted)?.by_path;
     let executables = heads.iter().filter_map(|(path, file)| {
         let header = Header::of(path, &file.bytes)?;
-        let processors = header.processors.join(" and ");
         Some(Executable {
             path: path.clone(),
-            platform: format!("{} on {processors} ({})", header.system, header.format),
+            platform: header.platform(),
             runs_here: header.runs_here(),
         })
     });
@@ -112,81 +93,4 @@ fn readme_rank(path: &str) -> Option<(usize, usize)> {
         .position(|it| stem.starts_with(it))?;
     let is_text = ["", "md", "markdown", "txt", "rst", "1st"].contains(&ending);
     is_text.then(|| (kind, path.matches('/').count()))
-}
-
-impl Header {
-    /// None for anything but a program: a library, an object file, data.
-    fn of(path: &str, bytes: &[u8]) -> Option<Self> {
-        let (format, system, processors) = match goblin::peek_bytes(bytes.first_chunk()?).ok()? {
-            Hint::Elf(_) => {
-                let header = elf::Elf::parse_header(bytes).ok()?;
-                // A relocatable program has the same header as a library.
-                let is_library = path.ends_with(".so") || path.contains(".so.");
-                let is_program =
-                    [elf::header::ET_EXEC, elf::header::ET_DYN].contains(&header.e_type);
-                (is_program && !is_library).then_some(())?;
-                (
-                    "ELF",
-                    "Linux",
-                    vec![elf::header::machine_to_str(header.e_machine)],
-                )
-            }
-            Hint::PE => {
-                let mut offset = pe::header::DosHeader::parse(bytes).ok()?.pe_pointer as usize + 4;
-                let header = pe::header::CoffHeader::parse(bytes, &mut offset).ok()?;
-                (!pe::characteristic::is_dll(header.characteristics)).then_some(())?;
-                (
-                    "PE",
-                    "Windows",
-                    vec![pe::header::machine_to_str(header.machine)],
-                )
-            }
-            Hint::Mach(_) => {
-                let context = mach::parse_magic_and_ctx(bytes, 0).ok()?.1?;
-                let header: mach::header::Header = bytes.pread_with(0, context).ok()?;
-                (header.filetype == mach::header::MH_EXECUTE).then_some(())?;
-                ("Mach-O", "macOS", vec![apple_processor(header.cputype)?])
-            }
-            // Java's classes begin alike, and name no processor.
-            Hint::MachFat(_) if !path.ends_with(".dylib") => {
-                let parts = mach::MultiArch::new(bytes).ok()?;
-                let processors = parts
-                    .iter_arches()
-                    .map(|it| apple_processor(it.ok()?.cputype));
-                ("Mach-O", "macOS", processors.collect::<Option<_>>()?)
-            }
-            _ => return None,
-        };
-        let usual = |name| match name {
-            "X86_64" => "x86_64",
-            "AARCH64" | "ARM64" => "aarch64",
-            "386" | "X86" => "x86",
-            other => other,
-        };
-        Some(Self {
-            format,
-            system,
-            processors: processors.into_iter().map(usual).collect(),
-        })
-    }
-
-    fn runs_here(&self) -> bool {
-        let runs = |processor: &&str| match (*processor, ARCH) {
-            ("x86", "x86_64") => OS != "macos",
-            // By emulation.
-            ("x86_64", "aarch64") => OS != "linux",
-            (its, ours) => its == ours,
-        };
-        self.system.eq_ignore_ascii_case(OS) && self.processors.iter().any(runs)
-    }
-}
-
-fn apple_processor(kind: cputype::CpuType) -> Option<&'static str> {
-    match kind {
-        cputype::CPU_TYPE_X86_64 => Some("x86_64"),
-        cputype::CPU_TYPE_ARM64 => Some("aarch64"),
-        cputype::CPU_TYPE_X86 => Some("x86"),
-        cputype::CPU_TYPE_POWERPC | cputype::CPU_TYPE_POWERPC64 => Some("PowerPC"),
-        _ => None,
-    }
 }

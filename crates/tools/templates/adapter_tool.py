@@ -2,11 +2,10 @@
 
 import json
 import shutil
-import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
+from generated_script import run
 from scientific_agent import Artifact, Call, PluginError, Result, ScientificPlugin
 
 HERE = Path(__file__).parent
@@ -22,6 +21,7 @@ class Tool(ScientificPlugin):
         unpack(root)
         given.write_text(json.dumps(call.inputs), "utf-8")
         run(
+            "adapter",
             HERE / FILES["source"],
             *("--solver-root", root),
             *("--solver-executable", root / FILES["solver_executable"]),
@@ -38,17 +38,5 @@ def unpack(root: Path) -> None:
     """A fresh copy for each call, since solvers write beside themselves."""
     with zipfile.ZipFile(HERE / FILES["solver"]) as bundle:
         for entry in bundle.infolist():
-            entry.filename = entry.filename.replace("\\", "/")
-            # A ZIP from Windows says of no file that it is a program.
+            # `extract` leaves permissions out.
             Path(bundle.extract(entry, root)).chmod(0o755)
-
-
-def run(*arguments: object) -> None:
-    """Runs a script on this worker's own Python, with nothing more than it has."""
-    bare = ["-S"] if sys.flags.no_site else []
-    command = [sys.executable, "-B", *bare, *map(str, arguments)]
-    done = subprocess.run(command, check=False, stderr=subprocess.PIPE)
-    sys.stderr.write(said := done.stderr.decode(errors="replace"))
-    if done.returncode:
-        last = said.strip().rpartition("\n")[2]
-        raise PluginError(f"The adapter exited with code {done.returncode}. {last}")

@@ -4,12 +4,11 @@ import csv
 import json
 import math
 import re
-import subprocess
-import sys
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from generated_script import run
 from scientific_agent import Artifact, Call, PluginError, Result, ScientificPlugin
 
 HERE = Path(__file__).parent
@@ -106,23 +105,12 @@ def predict(features: Iterable[list[str]]) -> Iterator[str]:
     rows, given, made = list(features), Path("input.csv"), Path("output.csv")
     write(given, {it["name"]: is_text(it) for it in INPUTS}, rows)
     source, model = (HERE / TOOL["files"][it] for it in ("source", "model"))
-    run(source, "--model", model, "--input", given, "--output", made)
+    run("predictor", source, "--model", model, "--input", given, "--output", made)
     with made.open(newline="", encoding="utf-8-sig") as file:
         cells = [row["prediction"] for row in csv.DictReader(file)]
     if len(cells) != len(rows):
         raise PluginError(f"The predictor gave {len(cells)} rows for {len(rows)}.")
     yield from map(inert if is_text(OUTPUT) else finite, cells)
-
-
-def run(*arguments: object) -> None:
-    """Runs a script on this worker's own Python, with nothing more than it has."""
-    bare = ["-S"] if sys.flags.no_site else []
-    command = [sys.executable, "-B", *bare, *map(str, arguments)]
-    done = subprocess.run(command, check=False, stderr=subprocess.PIPE)
-    sys.stderr.write(said := done.stderr.decode(errors="replace"))
-    if done.returncode:
-        last = said.strip().rpartition("\n")[2]
-        raise PluginError(f"The predictor exited with code {done.returncode}. {last}")
 
 
 def finite(cell: str) -> str:

@@ -35,7 +35,10 @@ impl Driver {
         // The report quotes the log's digest, so the log must be durable first.
         self.writer.sync()?;
         let (run, store) = (self.writer.state(), &self.runtime.store);
-        let files = closing_files(run, working.as_ref())?;
+        let candidate = run.score().candidate.and_then(|id| run.artifact(id));
+        let fitted = candidate.and_then(|it| Frozen::of(run, it).ok()?.fitted);
+        let fitted = fitted.map(|it| Table::from_csv(&read(&it)?)).transpose()?;
+        let files = closing_files(run, working.as_ref(), fitted.as_ref())?;
         for file in &files {
             store.copy_report(run.id, &file.name, &file.content)?;
         }
@@ -61,8 +64,12 @@ impl Driver {
 }
 
 /// The report, and beside it any formula as a script.
-fn closing_files(run: &RunState, working: Option<&Table>) -> Result<Vec<ReportFile>, Problem> {
-    let mut files = sa_science::report(run, working)?;
+fn closing_files(
+    run: &RunState,
+    working: Option<&Table>,
+    fitted: Option<&Table>,
+) -> Result<Vec<ReportFile>, Problem> {
+    let mut files = sa_science::report(run, working, fitted)?;
     let law = run
         .verdict
         .as_ref()

@@ -160,6 +160,12 @@ else: sys.exit('not confined')"
         .card
         .unwrap();
     assert_eq!(card.metrics, run.metrics);
+    assert_eq!(
+        lab.text(&run, "working-predictions.csv").lines().count(),
+        65
+    );
+    assert!(lab.text(&run, "fit.svg").contains("Predicted y"));
+    assert!(lab.text(&run, "report.md").contains("](residuals.svg)"));
     let copy = lab.runtime.directories().data.join("models").join(&plugin);
     assert_eq!(fs::read_to_string(copy.join("slope.json")).unwrap(), "2");
 
@@ -200,7 +206,7 @@ fn a_failure_on_working_rows_is_shown_and_one_on_sealed_rows_is_not() {
     says(&early.problem.unwrap(), "a slip");
     assert_eq!(early.budget.evaluations.used, 0);
 
-    let late = lab.run(&own_predictor("if len(rows) > 10: sys.exit(str(rows))"));
+    let late = lab.run(&own_predictor("if len(rows) == 16: sys.exit(str(rows))"));
     assert_eq!(late.reason, Some(Reason::NotAccepted));
     says(late.problem.as_ref().unwrap(), "failed on the sealed rows");
     let sealed = lab.sealed_rows(&late);
@@ -213,6 +219,31 @@ fn a_failure_on_working_rows_is_shown_and_one_on_sealed_rows_is_not() {
             .contains(x)
     );
     assert_eq!(lab.runtime.job_log(&id(&late), JobId(3)).unwrap(), "");
+}
+
+#[test]
+fn codes_among_numbers_are_categories_and_a_slip_among_measurements_is_not() {
+    let lab = Lab::new();
+    let study = "goal: Train a model to predict y\ninputs: {t: t.csv}";
+    let write = |cells: &[&str]| {
+        let rows = (0..60).map(|n| format!("{},{},{}\n", cells[n % cells.len()], n % 7, n * n));
+        lab.write("t.csv", "plot,x,y\n".to_owned() + &rows.collect::<String>());
+    };
+    for codes in [["01", "02", "1A"], ["1", "2", "B-3"], ["1A", "1B", "2A"]] {
+        write(&codes);
+        let preview = lab.runtime.preview(&lab.study(study)).unwrap();
+        let table = preview.contract.unwrap().table.unwrap();
+        assert_eq!(
+            table.notes,
+            ["plot holds codes, and is read as categories."]
+        );
+    }
+    for slip in ["4O", "<1", "5 mg"] {
+        let mut cells = ["40", "41", "42"].repeat(20);
+        cells[7] = slip;
+        write(&cells);
+        says(&lab.problem(study), slip);
+    }
 }
 
 #[test]

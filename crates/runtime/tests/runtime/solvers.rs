@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use sa_record::*;
-use sa_runtime::{ExternalBinarySecurityReviewer, Files, Review, Runtime, Setup};
+use sa_runtime::{ExternalBinarySecurityReviewer, Files, Likeness, Review, Runtime, Setup};
 use sa_tools::solver;
 use serde_json::{Value, json};
 
@@ -120,6 +120,9 @@ fn a_wrapped_solver_is_checked_by_control_and_asks_for_its_permissions() {
         .unwrap()
         .summary;
     assert_eq!((again.state, lab.generated().len()), (State::Succeeded, 1));
+    let compared = lab.runtime.reproduction(&id(&again)).unwrap();
+    assert_eq!(compared.likeness, Likeness::Identical, "{compared:?}");
+    assert!(compared.items.iter().any(|it| it.name == "adapter.py"));
 
     let genuine = Genuine::of(&lab, &run);
     genuine.check_that_any_change_is_blocked();
@@ -212,6 +215,21 @@ fn a_folder_packs_to_the_same_bytes_however_it_arrives() {
         attached.blob.sha256
     );
 
+    let mut zip =
+        zip::ZipWriter::new(fs::File::create(lab.scratch.path().join("heron.zip")).unwrap());
+    for (path, bytes) in [
+        ("README.md", &readme),
+        ("bin/heron", &program),
+        (".env", &readme),
+    ] {
+        zip.start_file(path, zip::write::SimpleFileOptions::default())
+            .unwrap();
+        std::io::Write::write_all(&mut zip, bytes).unwrap();
+    }
+    zip.finish().unwrap();
+    let without_hidden = lab.runtime.preview(&zipped).unwrap().contract.unwrap();
+    assert_eq!(without_hidden.inputs[0].sha256, attached.blob.sha256);
+
     let data = lab.write("heron/run", "no shebang");
     fs::set_permissions(data, fs::Permissions::from_mode(0o755)).unwrap();
     let packed = Files::unzip(&solver::pack(Files::read(&folder).unwrap()).unwrap()[..]).unwrap();
@@ -264,6 +282,18 @@ fn profiling_reads_headers_and_the_start_of_the_readme_and_names_other_platforms
     );
     lab.write("heron/bin/heron", "#!/bin/sh");
     says(&lab.problem(&study), "no native program");
+}
+
+#[test]
+fn a_program_s_last_row_is_not_lost_for_looking_like_totals() {
+    let lab = Lab::new();
+    let csv = "a,b\n1,2\n1,2\n2,4\n4,8\n8,16\n";
+    let inputs = json!({"files": {"t.csv": csv}, "command": ["true"], "outputs": ["t.csv"]});
+    let step = json!({"capability": names::EXECUTE, "inputs": inputs});
+    let run = lab.run(&format!("reasoner: {{provider: plan, steps: [{step}]}}"));
+    let files = &lab.runtime.overview(&id(&run)).unwrap().outputs["files"];
+    assert_eq!(files[0]["as_written"], "t.csv.txt");
+    assert_eq!(lab.text(&run, "t.csv.txt"), csv);
 }
 
 #[test]

@@ -24,13 +24,8 @@ pub struct FitFormula {
     formula: Option<String>,
     /// Starting values for parameters. Those left out are found.
     start: Option<BTreeMap<String, f64>>,
-    /// Default: the contract's target.
-    target: Option<String>,
-    /// Default: the contract's features, or else every other column of numbers.
-    #[serde(default)]
-    features: Vec<String>,
-    /// The column of the target's error bars, or `none`. Default: the contract's.
-    uncertainty: Option<String>,
+    #[serde(flatten)]
+    roles: Roles,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -42,13 +37,8 @@ pub struct SearchPolynomials {
     /// The most terms besides the constant. Default: 12.
     #[schemars(range(min = 1, max = 40))]
     max_terms: Option<usize>,
-    /// Default: the contract's target.
-    target: Option<String>,
-    /// Default: the contract's features, or else every other column of numbers.
-    #[serde(default)]
-    features: Vec<String>,
-    /// The column of the target's error bars, or `none`. Default: the contract's.
-    uncertainty: Option<String>,
+    #[serde(flatten)]
+    roles: Roles,
 }
 
 impl BuiltIn for FitFormula {
@@ -77,12 +67,7 @@ impl BuiltIn for FitFormula {
         let start: Vec<(&str, f64)> = start.iter().map(|(name, it)| (&**name, *it)).collect();
 
         let table = read_table(job)?;
-        let asked = Roles {
-            target: self.target,
-            features: self.features,
-            uncertainty: self.uncertainty,
-        };
-        let mut roles = asked.settled(job, &table);
+        let mut roles = self.roles.settled(job, &table);
         let names = template.names();
         roles.features.retain(|it| names.contains(it));
         let is_stray =
@@ -111,12 +96,7 @@ impl BuiltIn for SearchPolynomials {
 
     fn run(self, job: &dyn JobContext) -> Result<JobOutput, Problem> {
         let table = read_table(job)?;
-        let asked = Roles {
-            target: self.target,
-            features: self.features,
-            uncertainty: self.uncertainty,
-        };
-        let rows = asked.settled(job, &table).observations(&table)?;
+        let rows = self.roles.settled(job, &table).observations(&table)?;
         drop(table);
         let degree = self.max_degree.unwrap_or(DEFAULT_MAX_DEGREE);
         let terms = self.max_terms.unwrap_or(DEFAULT_MAX_TERMS);

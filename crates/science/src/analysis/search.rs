@@ -22,13 +22,8 @@ pub struct SearchLaws {
     /// The most formulas to try. The `work` that a search reports makes it find the same again.
     /// Default: until nothing more is to be found, or the time is up.
     work: Option<u64>,
-    /// Default: the contract's target.
-    target: Option<String>,
-    /// Default: the contract's features, or else every other column of numbers.
-    #[serde(default)]
-    features: Vec<String>,
-    /// The column of the target's error bars, or `none`. Default: the contract's.
-    uncertainty: Option<String>,
+    #[serde(flatten)]
+    roles: Roles,
 }
 
 impl BuiltIn for SearchLaws {
@@ -42,12 +37,7 @@ impl BuiltIn for SearchLaws {
 
     fn run(self, job: &dyn JobContext) -> Result<JobOutput, Problem> {
         let table = read_table(job)?;
-        let asked = Roles {
-            target: self.target,
-            features: self.features,
-            uncertainty: self.uncertainty,
-        };
-        let roles = asked.settled(job, &table);
+        let roles = self.roles.settled(job, &table);
         let rows = roles.observations(&table)?;
         drop(table);
         job.progress(0.0, "Searching for a law");

@@ -33,8 +33,9 @@ impl BuiltIn for Classification {
     fn run(self, job: &dyn JobContext) -> Result<JobOutput, Problem> {
         let sealed = Sealed::read(job)?;
         let target = sealed.target()?;
-        let hits = hits(target, sealed.predicted()?);
         let classes = rows_by_value(target);
+        let lacks_a_class = sealed.study.classes > Some(classes.len());
+        let hits = hits(target, sealed.predicted()?, lacks_a_class);
         let (mut recalls, mut below, mut above) = (0.0, 0.0, 0.0);
         for rows in classes.values() {
             let size = rows.len() as f64;
@@ -67,8 +68,9 @@ impl BuiltIn for Classification {
     }
 }
 
-/// Whether each row's prediction is its class. A number stands for the nearest class.
-fn hits(target: &Values, predicted: &Values) -> Vec<bool> {
+/// Whether each row's prediction is its class. A number stands for the nearest class, or for
+/// the nearest whole number if the sealed rows lack a class: it may be that one.
+fn hits(target: &Values, predicted: &Values, lacks_a_class: bool) -> Vec<bool> {
     let (Values::Numbers(answers), Values::Numbers(guesses)) = (target, predicted) else {
         let same = |row| cell_text(target, row) == cell_text(predicted, row);
         return (0..target.len()).map(same).collect();
@@ -77,7 +79,10 @@ fn hits(target: &Values, predicted: &Values) -> Vec<bool> {
     classes.sort_unstable_by(f64::total_cmp);
     classes.dedup();
     let borders: Vec<f64> = classes.windows(2).map(|it| it[0].midpoint(it[1])).collect();
-    let nearest = |guess: f64| classes[borders.partition_point(|&border| border < guess)];
+    let nearest = |guess: f64| match lacks_a_class {
+        true => guess.round(),
+        false => classes[borders.partition_point(|&border| border < guess)],
+    };
     let rows = answers.iter().zip(guesses);
     rows.map(|(&answer, &guess)| nearest(guess) == answer)
         .collect()

@@ -131,7 +131,7 @@ fn curve(
 }
 
 /// Measured against predicted, on one scale.
-fn diagonal(study: &TableStudy, rows: &Observations, predicted: Series) -> Plot {
+pub fn diagonal(study: &TableStudy, rows: &Observations, predicted: Series) -> Plot {
     let both = [predicted.values, &rows.target].concat();
     let scale = Scale::Auto.suited_to(&both);
     let title = format!("Measured {}", study.target.label);
@@ -143,7 +143,7 @@ fn diagonal(study: &TableStudy, rows: &Observations, predicted: Series) -> Plot 
     plot
 }
 
-fn residuals(
+pub fn residuals(
     study: &TableStudy,
     rows: &Observations,
     predicted: &[f64],
@@ -169,7 +169,7 @@ fn residuals(
     plot
 }
 
-fn series<'a>(title: &'a str, values: &'a [f64]) -> Series<'a> {
+pub fn series<'a>(title: &'a str, values: &'a [f64]) -> Series<'a> {
     Series {
         title,
         scale: Scale::Auto,
@@ -177,7 +177,7 @@ fn series<'a>(title: &'a str, values: &'a [f64]) -> Series<'a> {
     }
 }
 
-fn figure(subject: &Subject, name: &str, plot: &Plot, caption: String) -> Block {
+pub fn figure(subject: &Subject, name: &str, plot: &Plot, caption: String) -> Block {
     Block::Figure {
         file: [subject.prefix, name].concat(),
         svg: plot.svg(),

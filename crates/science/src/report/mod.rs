@@ -8,6 +8,7 @@ mod html;
 mod judgement;
 mod markdown;
 mod numbers;
+mod predictor;
 mod prose;
 mod tool;
 
@@ -35,7 +36,12 @@ pub struct ReportFile {
 }
 
 /// `report.html`, `report.md` and the plots that they show, for a run with any verdict.
-pub fn report(run: &RunState, working: Option<&Table>) -> Result<Vec<ReportFile>, Problem> {
+/// `fitted` has two columns: the target in some working rows, and what a predictor makes of them.
+pub fn report(
+    run: &RunState,
+    working: Option<&Table>,
+    fitted: Option<&Table>,
+) -> Result<Vec<ReportFile>, Problem> {
     let verdict = run.verdict.as_ref();
     let verdict =
         verdict.ok_or_else(|| Problem::internal("a report was due before its verdict"))?;
@@ -44,6 +50,7 @@ pub fn report(run: &RunState, working: Option<&Table>) -> Result<Vec<ReportFile>
         score: verdict.score.clone(),
         law: verdict.law.as_ref(),
         working,
+        fitted,
         prefix: "",
     };
     Ok(subject.files())
@@ -80,6 +87,7 @@ impl BuiltIn for InterimReport {
             score,
             law: law.as_ref(),
             working: working.as_ref(),
+            fitted: None,
             prefix: "interim-",
         };
         let files = subject.files();
@@ -104,6 +112,7 @@ struct Subject<'a> {
     score: Score,
     law: Option<&'a Law>,
     working: Option<&'a Table>,
+    fitted: Option<&'a Table>,
     /// Begins the name of each file.
     prefix: &'static str,
 }
@@ -154,7 +163,13 @@ impl Subject<'_> {
         blocks.push(judgement::verdict(self));
         let sections = [
             (formula::heading(self), formula::formula(self)),
-            ("Fit", figures::fit(self)),
+            (
+                "Fit",
+                [figures::fit(self), predictor::fit(self)]
+                    .into_iter()
+                    .flatten()
+                    .collect(),
+            ),
             (judgement::score_heading(self), judgement::score(self)),
             ("Tool", tool::tool(self)),
             ("Other formulas", formula::alternatives(self)),

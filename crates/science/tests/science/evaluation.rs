@@ -111,3 +111,16 @@ fn text_classes_compare_as_they_are() {
     let metrics = scored(names::CLASSIFICATION, &answers, &predicted).unwrap();
     near(metrics["balanced_accuracy"], 0.75);
 }
+
+#[test]
+fn a_class_that_no_sealed_row_has_is_not_taken_for_its_neighbour() {
+    let answers = table(&[("y", &[1., 1., 2., 2.])]);
+    let mut study = study(&answers);
+    study.classes = Some(3);
+    let mut bench = Bench::studying(study, &answers);
+    bench.given.insert(names::ANSWERS, answers.to_csv());
+    let predicted = guesses(&[1., 1.2, 3., 3.]).to_csv();
+    bench.given.insert(names::PREDICTIONS, predicted);
+    let scored = bench.call(names::CLASSIFICATION, json!({})).unwrap();
+    near(scored.metrics["balanced_accuracy"], 0.5);
+}

@@ -49,7 +49,7 @@ fn reports(reason: &str, words: &str) -> [String; 2] {
     answer(&mut run, Move::Finish { reason });
     let verdict = Box::new(Verdict::new(&run, Ending::Finished, run.score(), None, 1));
     record(&mut run, Event::Judged { verdict });
-    let files = sa_science::report(&run, None).unwrap();
+    let files = sa_science::report(&run, None, None).unwrap();
     [0, 1].map(|it| String::from_utf8(files[it].content.clone()).unwrap())
 }
 

@@ -39,7 +39,7 @@ fn files(
     });
     let verdict = Box::new(Verdict::new(&run, ending, Score::of(&run), law, 3));
     record(&mut run, Event::Judged { verdict });
-    let files = sa_science::report(&run, fitted.map(|it| it.1)).unwrap();
+    let files = sa_science::report(&run, fitted.map(|it| it.1), None).unwrap();
     let text = |content| String::from_utf8(content).unwrap();
     files
         .into_iter()
