@@ -1,11 +1,15 @@
 import { expect, test } from "vitest";
-import { duration, metric, parseNumber, size } from "./format";
+import { duration, metric, parseNumber, scientific, size } from "./format";
 
 test("a metric is never rounded onto 1 or across its threshold", () => {
   expect(metric(0.912345)).toBe("0.9123");
   expect(metric(0.99999912)).toBe("0.99999912");
   expect(metric(0.499996, 0.5)).toBe("0.499996");
   expect(metric(-1.23456e-9)).toBe("−1.235e-9");
+});
+
+test("a power of ten is printed as one", () => {
+  expect(scientific("(-3.16 ± 0.02)e-15")).toBe("(−3.16 ± 0.02) × 10⁻¹⁵");
 });
 
 test("only a plain number is read as one", () => {

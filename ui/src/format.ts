@@ -34,6 +34,14 @@ export function metric(value: number, ...bounds: (number | null | undefined)[]):
   return (isExtreme ? rounded().toExponential() : String(rounded())).replace(/^-/, "−");
 }
 
+/** `(-3.16 ± 0.02)e-5` as a paper would print it. */
+export function scientific(text: string): string {
+  const raised = (power: string) => power.replace(/\d/g, (it) => "⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(Number(it)));
+  return text
+    .replace(/e\+?(-?\d+)/g, (_, power) => ` × 10${raised(power).replace("-", "⁻")}`)
+    .replaceAll("-", "−");
+}
+
 export function count(n: number, noun: string): string {
   return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 }

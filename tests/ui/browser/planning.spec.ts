@@ -70,6 +70,7 @@ test("a plan filters a table, fits it, and runs code on it", async ({ page, serv
   await button(page, "Add to filter").click();
   await field(page, "column").fill("logP");
   await field(page, "is").selectOption(">");
+  await expect(region(page, "Contract")).toContainText("Step 1 needs a value for filter.0.value");
   await field(page, "value").fill("0.5");
   await field(page, "name").fill("long.csv");
   await expectAccessible(page);

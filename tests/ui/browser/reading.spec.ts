@@ -30,6 +30,7 @@ test("each tab shows a finished study, and has its own address", async ({ page, 
   await tab(page, "Research Flow").click();
   await page.getByRole("link", { name: /^data\.profile/ }).click();
   await expect(details).toContainText("core.data");
+  await expect(details.getByRole("row", { name: "logP" })).toContainText("64");
   await expectAccessible(page);
 
   await tab(page, "Artifacts").click();
@@ -61,7 +62,7 @@ test("each tab shows a finished study, and has its own address", async ({ page, 
   await expectAccessible(page);
 });
 
-test("a long timeline draws only what is in view, and is searched whole", async ({
+test("a long timeline keeps only what is in view, and is searched whole", async ({
   page,
   server,
 }) => {
@@ -74,6 +75,9 @@ test("a long timeline draws only what is in view, and is searched whole", async 
   expect(await events.getByRole("listitem").count()).toBeLessThan(50);
   await events.evaluate((list) => list.parentElement.scrollTo(0, list.scrollHeight));
   await expect(events).toContainText("Wrote the report.");
+  const forgotten = page.waitForRequest(/events\?after=0&/);
+  await events.evaluate((list) => list.parentElement.scrollTo(0, 0));
+  await forgotten;
   await page.getByRole("searchbox", { name: /events/ }).fill("finished (j400)");
   await expect(events.getByRole("listitem")).toHaveText([/Finished toy\.evaluate \(j400\)/]);
 });

@@ -3,6 +3,7 @@
 import type { ColumnOutline, Study, TableOutline, TableStudy, Variable } from "../api/schema";
 import { count } from "../format";
 import { type Option, SelectField, TextField, ValuesField } from "../parts/fields";
+import { Names } from "../parts/Names";
 import { assigned, type Editing, hasModel, isPlan, NO_TARGET, toggled } from "./draft";
 
 const NOTHING_SEALED = "None: seal nothing";
@@ -29,7 +30,7 @@ export function Columns({ change, outline, chosen, ...props }: Props) {
   const named = study.features?.length ? study.features : chosen?.features.map((it) => it.name);
   const features = (named ?? []).filter((it) => !study.ignore?.includes(it));
   const automatic = (picked?: string | null, variable?: Variable | null) =>
-    picked || !chosen ? "Automatic" : `Automatic: ${variable?.label ?? "none"}`;
+    picked || !chosen ? "Automatic" : `${variable?.label ?? "None"} – automatic`;
 
   const targetField = (placeholder: string, help?: string) => (
     <SelectField
@@ -46,7 +47,14 @@ export function Columns({ change, outline, chosen, ...props }: Props) {
   );
   if (isPlan(study) && !study.target && !chosen) {
     const help = "With a target, some rows are sealed, and a criterion can be scored on them.";
-    return <section className="card">{targetField(NOTHING_SEALED, help)}</section>;
+    return (
+      <section className="card">
+        {targetField(NOTHING_SEALED, help)}
+        <p className="soft">
+          The steps know the columns as <Names of={outline.columns.map((it) => it.name)} />.
+        </p>
+      </section>
+    );
   }
 
   function role({ name, label }: ColumnOutline) {

@@ -15,7 +15,7 @@ const option = (provider?: ReasonerKind) => ` ${provider}`;
 const HELP: Partial<Record<ReasonerKind, string>> = {
   auto: "They need no key, and send your data nowhere.",
   plan: "Your steps run in order, and stop at the first that fails.",
-  external: "The run waits for decisions over MCP or the API.",
+  external: "The run waits for each decision to come through the Control API.",
   plugin: "It came with the study, and goes if you choose another.",
 };
 

@@ -95,12 +95,14 @@ function Input(props: Props) {
     return (
       <fieldset className="across nested">
         <legend>{label}</legend>
-        {help && <small>{help}</small>}
-        {shape.kind === "group" ? (
-          <Nested {...props} group={shape} />
-        ) : (
-          <Items {...props} group={shape.of as Group} />
-        )}
+        <div>
+          {help && <small>{help}</small>}
+          {shape.kind === "group" ? (
+            <Nested {...props} group={shape} />
+          ) : (
+            <Items {...props} group={shape.of as Group} />
+          )}
+        </div>
       </fieldset>
     );
   }
@@ -125,6 +127,7 @@ function Input(props: Props) {
           code
           lines
           {...field}
+          wide={isRequired}
           placeholder="One on each line"
           value={items}
           print={(it) => it.join("\n")}

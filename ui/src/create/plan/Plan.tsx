@@ -134,7 +134,7 @@ function Summary({ step, offers }: { step: Step; offers: CapabilitySpec[] }) {
             <Prose text={`needs ${lacking}`} />
           </span>
         ) : (
-          <span className="soft">{ask ?? settings(fixed)}</span>
+          <span className="soft">{ask ?? (settings(fixed) || Object.keys(fixed).join(", "))}</span>
         )}
       </span>
       {jobsOf(step) > 1 && <span className="tag">{count(jobsOf(step), "job")}</span>}

@@ -1,12 +1,17 @@
 // One step of a plan: a question, or a call with its inputs, artifacts and sweep.
 
 import type { CapabilitySpec, Step } from "../../api/schema";
+import type { JsonMap } from "../../json";
+import { Disclosure } from "../../parts/Disclosure";
 import { type Option, ParsedField, SelectField, TextField } from "../../parts/fields";
 import { Prose } from "../../parts/Prose";
 import { GroupFields } from "./Inputs";
 import { Named } from "./Named";
 import { printSeries, readSeries } from "./notation";
 import { ANY, type Group, inputsOf, leaves } from "./shape";
+
+const LONGEST_HELP = 200;
+const ANY_FILES = { "*": "*" };
 
 interface Editing {
   step: Step;
@@ -37,25 +42,32 @@ export function StepForm({ offers, artifacts, ...editing }: Props) {
   const spec = specOf(step.capability);
   const names = [...new Set(offers.map((it) => it.name))].sort();
   const group = inputsOf(spec);
+  const description = spec && <Prose text={spec.description} />;
+  const isBrief = (spec?.description.length ?? 0) <= LONGEST_HELP;
   return (
     <div className="step stack">
       <SelectField
         label="Capability"
         placeholder="Choose one"
-        help={spec && <Prose text={spec.description} />}
+        help={isBrief && description}
         options={names.map((it): Option => [it, it])}
         value={step.capability}
         onChange={(capability) => onChange({ capability })}
       />
       {step.capability && (
         <div className="stack" key={step.capability}>
+          {!isBrief && (
+            <Disclosure title="What it does">
+              <small>{description}</small>
+            </Disclosure>
+          )}
+          {spec && <Example {...editing} of={spec.example} />}
           <GroupFields
             group={group}
             swept={Object.keys(step.sweep ?? {})}
             value={step.inputs}
             onChange={(inputs) => onChange({ ...step, inputs })}
           />
-          {spec && <Example {...editing} of={spec.example} />}
           <Artifacts {...editing} declared={spec?.artifact_inputs ?? ANY_FILES} known={artifacts} />
           <Sweep {...editing} group={group} />
         </div>
@@ -64,12 +76,17 @@ export function StepForm({ offers, artifacts, ...editing }: Props) {
   );
 }
 
-const ANY_FILES = { "*": "*" };
-
-function Example({ step, onChange, of }: Editing & { of: Step["inputs"] & {} }) {
-  if (Object.keys(step.inputs ?? {}).length > 0 || Object.keys(of).length === 0) return null;
+function Example({ step, onChange, of }: Editing & { of: JsonMap }) {
+  if (Object.keys(of).length === 0) return null;
+  // It stays while it is of no use, so that the fields below do not move as one types.
+  const isTouched = Object.keys(step.inputs ?? {}).length > 0;
   return (
-    <button type="button" className="link" onClick={() => onChange({ ...step, inputs: of })}>
+    <button
+      type="button"
+      className="link"
+      disabled={isTouched}
+      onClick={() => onChange({ ...step, inputs: of })}
+    >
       Start from its example
     </button>
   );

@@ -1,7 +1,8 @@
 // What a plan's steps add up to, and what they still lack.
 
 import type { CapabilitySpec, Step } from "../../api/schema";
-import { inputsOf } from "./shape";
+import { isMap } from "../../json";
+import { inputsOf, type Shape } from "./shape";
 
 export function jobsOf({ ask, sweep = {} }: Step): number {
   return ask != null ? 0 : Object.values(sweep).reduce((points, it) => points * it.length, 1);
@@ -13,10 +14,25 @@ export function lack(step: Step, offers: CapabilitySpec[]): string | undefined {
   if (ask != null) return ask.trim() ? undefined : "its question";
   if (!capability) return "a capability";
   if (jobsOf(step) === 0) return "the values to sweep";
-  const given = [...Object.keys(inputs), ...Object.keys(sweep).map((it) => it.split(".")[0])];
-  const { required } = inputsOf(offers.find((it) => it.name === capability));
-  const absent = required.find((it) => !given.includes(it));
-  return absent && `a value for \`${absent}\``;
+  const group = inputsOf(offers.find((it) => it.name === capability));
+  const isSwept = (path: string) =>
+    Object.keys(sweep).some((it) => `${it}.`.startsWith(`${path}.`));
+  const path = absent({ kind: "group", ...group }, inputs).find((it) => !isSwept(it));
+  return path && `a value for \`${path}\``;
+}
+
+/** The paths of the required values that are not given. */
+function absent(shape: Shape | undefined, value: unknown): string[] {
+  const within = (name: string | number, part: Shape | undefined, it: unknown) =>
+    absent(part, it).map((path) => `${name}.${path}`);
+  if (shape?.kind === "list" && Array.isArray(value)) {
+    return value.flatMap((it, place) => within(place, shape.of, it));
+  }
+  if (shape?.kind !== "group" || !isMap(value)) return [];
+  const deeper = Object.entries(value).flatMap(([name, it]) =>
+    within(name, shape.fields.get(name), it),
+  );
+  return [...shape.required.filter((it) => value[it] === undefined), ...deeper];
 }
 
 /** Why the plan cannot be started yet, if it cannot. */

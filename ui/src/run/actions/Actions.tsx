@@ -15,20 +15,17 @@ import {
   Share,
   ShieldCheck,
 } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
+import { useState } from "react";
 import type { Action } from "../../api/schema";
 import { useCopy } from "../../create/useCopy";
 import { BusyButton } from "../../parts/BusyButton";
 import { Notice } from "../../parts/Confirm";
-import type { Choice } from "../../parts/MoreMenu";
+import { type Choice, MoreMenu } from "../../parts/MoreMenu";
 import { ProblemNote } from "../../parts/ProblemNote";
 import { Working } from "../../parts/Working";
 import { useIntervention, useRun } from "../useRun";
 import { CancelDialog, ExtendDialog, ReproduceDialog, VerifyDialog } from "./dialogs";
 import { ArchiveDialog, ExportDialog } from "./keeping";
-
-// Placing a menu takes a library that the first page has no use for.
-const MoreMenu = lazy(() => import("../../parts/MoreMenu"));
 
 const DIALOGS = {
   cancel: CancelDialog,
@@ -81,9 +78,9 @@ export function Actions() {
       {button("pause", Pause, "Pause", () => intervene.mutate({ kind: "pause" })) ??
         button("resume", Play, "Resume", resume, "primary") ??
         button("recover", RotateCcw, "Recover", resume, "primary")}
-      <Suspense fallback={<span className="icon" />}>
-        <MoreMenu choices={choices.filter(([isOn]) => isOn).map(([, ...choice]) => choice)} />
-      </Suspense>
+
+      <MoreMenu choices={choices.filter(([isOn]) => isOn).map(([, ...choice]) => choice)} />
+
       {Dialog && <Dialog onClose={() => setDialog(undefined)} />}
       {failed && (
         <Notice title="That did not work" onClose={failed.reset}>

@@ -32,7 +32,7 @@ export function ControlRoom() {
           {!law && summary.table_sha256 && score.candidate && (
             <PredictorCard candidate={score.candidate} />
           )}
-          {activity && activity.front.length > 0 && <SearchFront front={activity.front} />}
+          {activity && activity.front.length > 0 && <SearchFront found={activity.front} />}
           <ScoreCard />
           {!applied && !publication && Object.keys(outputs).length > 0 && (
             <section className="card" aria-label="Outputs">

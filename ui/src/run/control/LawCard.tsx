@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Check, Copy } from "lucide-react";
 import type { Law } from "../../api/schema";
-import { count, metric } from "../../format";
+import { count, metric, scientific } from "../../format";
 import { Disclosure } from "../../parts/Disclosure";
 import { Facts } from "../../parts/Facts";
 import { Formula } from "../../parts/Formula";
@@ -29,7 +29,7 @@ export function LawCard({ law }: { law: Law }) {
           ["Form", law.template && <Formula key="form" of={law.template} />],
           ...law.parameters.map((it): [string, string] => [
             subscripted(it.name),
-            it.text?.replace(/^-/, "−") ?? metric(it.value),
+            scientific(it.text ?? metric(it.value)),
           ]),
           ["χ²/dof", law.chi2_per_dof != null && metric(law.chi2_per_dof)],
           [

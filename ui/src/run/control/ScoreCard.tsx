@@ -65,8 +65,7 @@ function Criterion({ check, metrics }: { check: Check; metrics: Record<string, n
     <div className="check" data-tone={look(check).tone}>
       <div className="row">
         <span className="reading">
-          {metricTitle(name)}{" "}
-          <strong>{value == null ? "–" : metric(value, at_least, at_most)}</strong>
+          {metricTitle(name)} {value != null && <strong>{metric(value, at_least, at_most)}</strong>}
         </span>
         <span className="end">
           <StateMark look={look(check)} />
@@ -74,7 +73,7 @@ function Criterion({ check, metrics }: { check: Check; metrics: Record<string, n
       </div>
       {reading && <Gauge check={check} {...reading} />}
       <ul className="legend">
-        <li className="is-bound">Needs {demand(check)}</li>
+        <li className={reading && "is-bound"}>Needs {demand(check)}</li>
         {reading?.interval && (
           <li className="is-interval">
             95% interval {reading.interval.map((it) => metric(it)).join(" to ")}

@@ -5,7 +5,8 @@ import { Scroller } from "../../parts/Scroller";
 import { FrontChart } from "./FrontChart";
 
 /** What a running search has found: its best formula at each complexity, the most accurate first. */
-export function SearchFront({ front }: { front: Alternative[] }) {
+export function SearchFront({ found }: { found: Alternative[] }) {
+  const front = unbeaten(found);
   return (
     <section className="card front" aria-label="Search so far">
       <header className="row">
@@ -43,4 +44,11 @@ export function SearchFront({ front }: { front: Alternative[] }) {
       </div>
     </section>
   );
+}
+
+/** Simplest first, and without those that a formula as simple beats. */
+function unbeaten(found: Alternative[]): Alternative[] {
+  const r2 = (it: Alternative) => it.working_r2 ?? -Infinity;
+  const sorted = found.toSorted((a, b) => a.complexity - b.complexity || r2(b) - r2(a));
+  return sorted.filter((it, place) => sorted.slice(0, place).every((other) => r2(other) < r2(it)));
 }

@@ -1,6 +1,7 @@
 // The verdict, or what is going on, and what comes next.
 
 import { Progress } from "@base-ui/react/progress";
+import { Link } from "@tanstack/react-router";
 import { plainHint, plainMessage } from "../../api/problem";
 import type { Job, Overview } from "../../api/schema";
 import { count, sentence } from "../../format";
@@ -19,7 +20,8 @@ export function Standing() {
   const { problem } = summary;
   const words = reasonersWords(run);
   const quote = useHasAuthor() && words;
-  const cause = problem ? [plainMessage(problem), plainHint(problem)] : [];
+  const isSpent = summary.reason === "budget_exhausted";
+  const cause = problem ? [plainMessage(problem), !isSpent && plainHint(problem)] : [];
   const [lead, ...rest] = [!quote && words, ...cause, ...account(run)].filter(
     (line): line is string => Boolean(line),
   );
@@ -48,6 +50,11 @@ export function Standing() {
         {isAboutModel(problem) && (
           <p>
             <ModelsLink />
+          </p>
+        )}
+        {summary.state === "DAMAGED" && (
+          <p>
+            <Link to="/settings/storage">Open Settings → Storage</Link>
           </p>
         )}
         {(summary.state === "FAILED" || summary.state === "CANCELLED") && <CopyButton />}
@@ -130,13 +137,12 @@ function account({ summary, unfinished, decisions, finding, law, activity }: Ove
         found,
         summary.reason === "not_accepted" &&
           "No result met the criteria. More rows, other features or your own formula may do better.",
+        summary.reason === "budget_exhausted" && "A copy can have more, under Advanced setup.",
       ];
     case "CANCELLED":
       return ["The run was stopped before it had finished. The report tells what it had."];
     case "DAMAGED":
-      return [
-        "No result is shown from a record that fails its checks. Other runs are not affected.",
-      ];
+      return ["No result is shown from a record that fails its checks."];
   }
 }
 

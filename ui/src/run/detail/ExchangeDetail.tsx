@@ -49,7 +49,11 @@ export function ExchangeDetail({ place }: { place: number }) {
               <div className="values">
                 <h3 className="row">Reply {answer?.kind !== "failed" && <ModelMark />}</h3>
                 {words(answer) && <blockquote>{words(answer)}</blockquote>}
-                {text(reply)}
+                {answer?.kind === "valid" ? (
+                  <Disclosure title="The whole reply">{text(reply)}</Disclosure>
+                ) : (
+                  text(reply)
+                )}
               </div>
             )}
             <Disclosure title="What was sent">{text(request)}</Disclosure>

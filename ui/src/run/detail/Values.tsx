@@ -1,9 +1,13 @@
-import { isMap } from "../../json";
+import { metric } from "../../format";
+import { isMap, type JsonMap } from "../../json";
 import { Facts } from "../../parts/Facts";
+import { Scroller } from "../../parts/Scroller";
 
 const LONGEST_VALUE = 400;
 const LONGEST_TEXT = 20_000;
 const MOST_VALUES = 200;
+const MOST_ROWS = 50;
+const MOST_COLUMNS = 20;
 
 interface Props {
   title?: string;
@@ -16,11 +20,12 @@ export function Values({ title, of, print = brief }: Props) {
   const entries = Object.entries(of).slice(0, MOST_VALUES);
   if (entries.length === 0) return null;
   const blocks = entries.flatMap(([name, value]) => texts(name, value));
-  const lines = entries.filter(([name, value]) => texts(name, value).length === 0);
+  const lines = entries.filter(([name, it]) => texts(name, it).length === 0 && !isTable(it));
   return (
     <div className="values">
       {title && <h3>{title}</h3>}
       <Facts of={lines.map(([name, value]) => [name, print(value)])} />
+      {entries.map(([name, it]) => isTable(it) && <Table key={name} name={name} rows={it} />)}
       {blocks.map(([name, text]) => (
         <div key={name}>
           <p className="soft">{name}</p>
@@ -29,6 +34,55 @@ export function Values({ title, of, print = brief }: Props) {
       ))}
     </div>
   );
+}
+
+function isTable(value: unknown): value is JsonMap[] {
+  return Array.isArray(value) && value.length > 0 && value.every(isMap);
+}
+
+function Table({ name, rows }: { name: string; rows: JsonMap[] }) {
+  const shown = rows.slice(0, MOST_ROWS).map((row, place) => ({ row, place }));
+  const keys = [...new Set(shown.flatMap(({ row }) => Object.keys(row)))];
+  // What a row is about comes before its figures.
+  const isText = (key: string) => Number(typeof rows[0]?.[key] === "string");
+  const columns = keys.toSorted((a, b) => isText(b) - isText(a)).slice(0, MOST_COLUMNS);
+  return (
+    <>
+      <p className="soft">
+        {name}
+        {rows.length > MOST_ROWS && `: the first ${MOST_ROWS} of ${rows.length}`}
+      </p>
+      <Scroller className="cells alone">
+        <table>
+          <thead>
+            <tr>
+              {columns.map((it) => (
+                <th key={it}>{it}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {shown.map(({ row, place }) => (
+              <tr key={place}>
+                {columns.map((it) => (
+                  <td key={it}>{cell(row[it])}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scroller>
+    </>
+  );
+}
+
+function cell(value: unknown): string {
+  if (value == null) return "–";
+  if (typeof value === "number" && !Number.isInteger(value)) return metric(value);
+  if (!isMap(value)) return brief(value);
+  return Object.entries(value)
+    .map(([name, it]) => `${name} ${cell(it)}`)
+    .join(", ");
 }
 
 /** A text of several lines, or a map of such, as a job's source files are. */

@@ -8,6 +8,7 @@ import {
   Controls,
   type Edge,
   type EdgeProps,
+  type FitViewOptions,
   Handle,
   MarkerType,
   type Node,
@@ -15,9 +16,10 @@ import {
   Position,
   ReactFlow,
   useReactFlow,
+  useViewportStore,
 } from "@xyflow/react";
 import { Workflow } from "lucide-react";
-import { type FocusEvent, useMemo } from "react";
+import { type FocusEvent, useEffect, useEffectEvent, useMemo } from "react";
 import { lineageQuery } from "../../api/queries";
 import type { JobState, Lineage } from "../../api/schema";
 import { count, size } from "../../format";
@@ -67,6 +69,7 @@ function Drawn({ lineage }: { lineage: Lineage }) {
   const opened = graph.nodes.find((it) => it.data.alike.some(({ id }) => id === item));
   const beginning = graph.nodes.length > MOST_FRAMED ? graph.nodes.slice(0, 8) : undefined;
   const framed = opened ? [opened] : beginning;
+  const framing = { maxZoom: opened ? 0.85 : 1, padding: "24px", nodes: framed } as const;
   return (
     <Split>
       {isCut && (
@@ -76,13 +79,11 @@ function Drawn({ lineage }: { lineage: Lineage }) {
       )}
       <div className="flow">
         <ReactFlow
-          // Fits the view again when the pane takes room, or gives it back.
-          key={String(Boolean(item))}
           {...graph}
           nodeTypes={NODE_TYPES}
           edgeTypes={EDGE_TYPES}
           fitView
-          fitViewOptions={{ maxZoom: opened ? 0.85 : 1, padding: "24px", nodes: framed }}
+          fitViewOptions={framing}
           minZoom={0.2}
           nodesDraggable={false}
           nodesConnectable={false}
@@ -90,11 +91,23 @@ function Drawn({ lineage }: { lineage: Lineage }) {
           edgesFocusable={false}
           elementsSelectable={false}
         >
+          <Refit framing={framing} />
           <Controls showInteractive={false} fitViewOptions={{ maxZoom: 1 }} />
         </ReactFlow>
       </div>
     </Split>
   );
+}
+
+/** Fits the view again when the window or the detail pane changes its room. */
+function Refit({ framing }: { framing: FitViewOptions }) {
+  const { fitView } = useReactFlow();
+  const { width, height } = useViewportStore();
+  const refit = useEffectEvent(() => fitView(framing));
+  useEffect(() => {
+    if (width && height) refit();
+  }, [width, height]);
+  return null;
 }
 
 function Subject({ data: { subject, alike } }: NodeProps<Node<Pick<Placed, "subject" | "alike">>>) {

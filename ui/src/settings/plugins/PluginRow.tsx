@@ -63,7 +63,7 @@ export function PluginRow({ plugin, isOpen, onToggle }: Props) {
           <ChevronRight />
           <span>
             <strong>{name}</strong> <code className="soft">{id}</code>
-            {!isOpen && <span className="soft clipped">{plugin.description}</span>}
+            <span className={isOpen ? "soft" : "soft clipped"}>{plugin.description}</span>
           </span>
         </button>
         <div className="version">
@@ -80,7 +80,6 @@ export function PluginRow({ plugin, isOpen, onToggle }: Props) {
         {load_error && !change.isPending && (
           <ProblemNote error={{ message, hint: hint.join("\n") }} />
         )}
-        {isOpen && <p className="soft">{plugin.description}</p>}
         {isOpen && <PluginDetails id={id} />}
         {isOpen && others.length > 0 && <div className="row">{others.map((it) => button(it))}</div>}
       </div>
