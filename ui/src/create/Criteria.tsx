@@ -19,7 +19,7 @@ export function Criteria({ study, change, preview }: Editing & { preview?: Previ
   const offers = useQuery(capabilitiesQuery).data ?? [];
   const goals = study.acceptance ?? [];
   const isSealed = Boolean(preview?.table) && study.target !== NO_TARGET;
-  const planned = study.reasoner?.steps?.map((it) => it.capability) ?? [];
+  const planned = new Set(study.reasoner?.steps?.map((it) => it.capability));
   const leased = [
     ...(preview?.contract?.capabilities.map((it) => it.name) ?? planned),
     ...(study.capabilities ?? []),

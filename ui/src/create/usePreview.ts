@@ -1,13 +1,14 @@
 // The contract that the draft would get, once there is enough to make one of.
 
-import { useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { hashKey, useQuery } from "@tanstack/react-query";
+import { useEffect, useMemo, useState } from "react";
 import { capabilitiesQuery, previewQuery } from "../api/queries";
 import type { CapabilitySpec, Study } from "../api/schema";
 import { appliedTool, awaited, hasModel, isPlan } from "./draft";
 import { unfinished } from "./plan/steps";
 
 const TYPING_PAUSE_MS = 200;
+const NO_OFFERS: CapabilitySpec[] = [];
 
 /** Renewed whenever typing pauses. */
 export function usePreview(study: Study) {
@@ -17,11 +18,17 @@ export function usePreview(study: Study) {
     const timer = setTimeout(() => setSettled(study), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [study, settled]);
-  const offers = useQuery({ ...capabilitiesQuery, enabled: isPlan(study) }).data ?? [];
-  const missing = stillMissing(study, offers);
+  const offers = useQuery({ ...capabilitiesQuery, enabled: isPlan(study) }).data ?? NO_OFFERS;
+  // A plan may have many thousands of steps, too many to look through at each render.
+  const missing = useMemo(() => stillMissing(study, offers), [study, offers]);
+  const isReady = useMemo(
+    () => !stillMissing(settled, offers) && hasWork(settled),
+    [settled, offers],
+  );
+  const queryHash = useMemo(() => hashKey(previewQuery(settled).queryKey), [settled]);
   const isStudy = !missing && hasWork(study);
-  const enabled = isStudy && !stillMissing(settled, offers) && hasWork(settled);
-  const query = useQuery({ ...previewQuery(settled), enabled });
+  const enabled = isStudy && isReady;
+  const query = useQuery({ ...previewQuery(settled), queryHash, enabled });
   const preview = enabled ? query.data : undefined;
   const table = usePlansTable(study);
   return {

@@ -35,12 +35,18 @@ function absent(shape: Shape | undefined, value: unknown): string[] {
   return [...shape.required.filter((it) => value[it] === undefined), ...deeper];
 }
 
+/** Steps that are known to lack nothing. An edit makes a new one, and only that is looked at. */
+const whole = new WeakSet<Step>();
+
 /** Why the plan cannot be started yet, if it cannot. */
 export function unfinished(steps: Step[], offers: CapabilitySpec[]): string | undefined {
   if (steps.length === 0) return "Add the plan’s first step.";
-  const place = steps.findIndex((it) => lack(it, offers));
-  const step = steps[place];
-  return step && `Step ${place + 1} needs ${lack(step, offers)}.`;
+  for (const [place, step] of steps.entries()) {
+    if (whole.has(step)) continue;
+    const lacking = lack(step, offers);
+    if (lacking) return `Step ${place + 1} needs ${lacking}.`;
+    if (offers.length > 0) whole.add(step);
+  }
 }
 
 /** The names of the artifacts that a step says it makes. */

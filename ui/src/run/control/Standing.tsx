@@ -125,6 +125,7 @@ function account({ summary, unfinished, decisions, finding, law, activity }: Ove
       if (!summary.scored) {
         return [
           "Every step finished. The contract set no criterion, so nothing was accepted or rejected.",
+          !law && summary.table_sha256 && "The Jobs tab has what each step gave.",
         ];
       }
       return [
