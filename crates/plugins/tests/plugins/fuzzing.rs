@@ -89,7 +89,7 @@ proptest! {
     #[test]
     fn a_damaged_requirement_is_read_or_refused(
         text in mutant_texts(
-            &["tiny[a,b]>=1.0,!=2.*; python_version ~= '3.10' and (os_name in 'nt' or extra == 'x')", "a-b.c (==1!2.0rc1+x)", "a; '3' < python_full_version"],
+            &["tiny[a,b]>=1.0,!=2.*; python_version ~= '3.10' and (os_name in 'nt' or extra == 'x')", "a-b.c (==1!2.0rc1+x)", "a; '3' < python_full_version", "a>18446744073709551615; 'a' ~= os_name"],
             "_ - . [ ] ( ) , ; @ ' == === ~= < .* 0 18446744073709551615 µ in not or and python_version platform_release",
         )
     ) {

@@ -77,6 +77,9 @@ fn a_requirement_is_only_a_name_extras_a_version_and_a_marker() {
         "tiny=1.0",
         "tiny_>=1",
         "tiny[a-]",
+        "tiny; os_name",
+        "tiny; os_name == 'a' --no-binary tiny",
+        "tiny; os_name == 'a --no-binary tiny'",
         "tiny; os_name == 'a' µµ",
         &format!("tiny; {}", "(".repeat(100_000)),
         "",
@@ -84,7 +87,7 @@ fn a_requirement_is_only_a_name_extras_a_version_and_a_marker() {
         let plugin = sample().with(&format!("dependencies: [{odd:?}]"));
         bench.refuses(&plugin.zip(), &["line 11", "unsupported requirement"]);
     }
-    let plain = sample().with("dependencies: [\"tiny[a,b] >=1,<2 ; python_version < '3'\"]");
+    let plain = sample().with("dependencies: [\"tiny[a,b] >=1,<2 ; (python_version < '3' or os_name not in 'a-b c') and sys_platform=='win32' and python_version < '3'\"]");
     bench.enabled(&plain);
 }
 
