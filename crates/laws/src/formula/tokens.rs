@@ -123,7 +123,7 @@ fn word(text: &str) -> (Kind, usize) {
         .iter()
         .find_map(|module| {
             text.strip_prefix(module)
-                .filter(|rest| rest.starts_with(starts_name))
+                .filter(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic()))
         })
         .unwrap_or(text);
     let length = run(bare, |c| continues_name(c) || SUBSCRIPTS.contains(c));
