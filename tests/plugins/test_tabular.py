@@ -89,7 +89,7 @@ def test_categories_that_look_like_numbers_stay_what_they_are(app, others):
     ]
     request = "Build a reusable predictor of growth"
     run = ask(app, request, save(app, "t.csv", rows), "--allow-publishing").succeeded()
-    tool = run.summary["publication"]["plugin"]
+    tool = run.summary["result"]["publication"]["plugin"]
     new = save(app, "new.csv", [{"strain": it, "day": 3} for it in list(means)[:3]])
     predicted = ask(app, "Predict growth", new, "--tool", tool).column(
         "predictions.csv", "growth_predicted"
