@@ -58,7 +58,11 @@ impl Dialect {
         let Some(((clean, _), best)) = scored.max_by_key(|it| it.0) else {
             return if sample.contains(' ') { spaces } else { plain };
         };
-        if clean * 4 < merit(&split(spaces)).0 {
+        let spaced = merit(&split(spaces)).0;
+        // `0,5 273,15` is two decimals, or three whole numbers of which one is `5 273`.
+        let may_be_decimals = best.separator == b',' && spaced > 0 && !sample.contains(", ");
+        let is_likelier = spaced > clean || (spaced == clean && has_spaced_header(text));
+        if clean * 4 < spaced || (may_be_decimals && is_likelier) {
             return spaces;
         }
         let is_even = |it: Self| {
@@ -214,6 +218,14 @@ impl Dialect {
 fn declared_separator(line: &str) -> Option<u8> {
     let rest = line.trim_start_matches('"').strip_prefix("sep=")?;
     rest.bytes().next().filter(|it| b",;|\t:".contains(it))
+}
+
+/// Whether the line above the first number has several words and no comma.
+fn has_spaced_header(text: &str) -> bool {
+    let lines = text.lines().map(str::trim).filter(|it| !it.is_empty());
+    let is_words = |line: &&str| !line.split(' ').next().is_some_and(cell::is_number);
+    let header = lines.take(2_000).take_while(is_words).last();
+    header.is_some_and(|it| it.contains(' ') && !it.contains(','))
 }
 
 /// How many rows of the usual width split into clean values, and how many split at all.

@@ -1,6 +1,7 @@
 //! Small tables, typed as people save them, and the values that they must give.
 
 mod choosing;
+mod layouts;
 mod reading;
 mod robustness;
 mod sealing;
@@ -11,7 +12,7 @@ use sa_tables::{Prepared, prepare, read};
 
 /// The file as a clean CSV.
 fn cleaned(bytes: impl AsRef<[u8]>, study: &Study) -> Result<String, Problem> {
-    let table = read("data.csv", bytes.as_ref(), study)?.to_table(study)?;
+    let table = read("data.csv", bytes.as_ref(), study)?.into_table(study)?;
     Ok(String::from_utf8_lossy(&table.to_csv()).into_owned())
 }
 
