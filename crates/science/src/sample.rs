@@ -2,9 +2,15 @@
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The standard deviations to either side of a normal mean that hold 95%.
 pub const Z_95: f64 = 1.959_963_984_540_054;
+
+/// The same for a spread that is itself estimated, with these degrees of freedom.
+pub fn t_95(dof: f64) -> f64 {
+    StudentsT::new(0.0, 1.0, dof).map_or(f64::NAN, |t| t.inverse_cdf(0.975))
+}
 
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64

@@ -1,9 +1,9 @@
 //! Tests and intervals. P-values are two-sided, intervals hold 95%, and what is undefined is NaN.
 
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, FisherSnedecor, StudentsT};
+use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
-use crate::sample::{Z_95, mean, pearson, ranks, variance};
+use crate::sample::{Z_95, mean, pearson, ranks, t_95, variance};
 
 /// Up to this many rows every order is tried; the usual approximation is poor there.
 const EXACT_ROWS: usize = 8;
@@ -72,7 +72,7 @@ pub fn difference(first: &Group, second: &Group) -> Estimate {
     let variance = first.variance_of_mean() + second.variance_of_mean();
     let part = |it: &Group| (it.variance_of_mean() / variance).powi(2) / (it.count as f64 - 1.0);
     let dof = 1.0 / (part(first) + part(second));
-    let t = StudentsT::new(0.0, 1.0, dof).map_or(f64::NAN, |t| t.inverse_cdf(0.975));
+    let t = t_95(dof);
     Estimate {
         value,
         low: value - t * variance.sqrt(),

@@ -1,19 +1,12 @@
 //! `evaluation.regression`: how well numbers were predicted.
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
 use sa_record::{AccessRole, JobContext, JobOutput, Problem, names};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{CANDIDATE, Sealed};
 use crate::built_in::{BuiltIn, output};
-use crate::sample::{extent, is_constant, quantile};
-
-const RESAMPLES: usize = 1000;
-/// More rows than this are resampled in this many random blocks, which bounds the work.
-const MOST_BLOCKS: usize = 400;
+use crate::sample::{extent, is_constant, t_95, variance};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -72,7 +65,7 @@ impl BuiltIn for Regression {
         // A share of no variance is undefined.
         if !is_constant(target) {
             let r2 = sa_laws::r2(target, predicted, sigma);
-            let (low, high) = interval(squares(target, &misses, sigma), job.contract().seed);
+            let (low, high) = interval(&squares(target, &misses, sigma));
             metrics.push((names::R2, r2));
             metrics.push(("baseline_r2", sa_laws::r2(target, baseline, sigma)));
             metrics.extend([(names::R2_LOW, low.min(r2)), ("r2_high", high.max(r2))]);
@@ -106,24 +99,21 @@ fn squares(target: &[f64], errors: &[f64], sigma: Option<&[f64]>) -> Vec<[f64; 2
     squares.collect()
 }
 
-/// The percentile bootstrap of R². Distances stay measured from the mean of all sealed rows, so a
-/// resample that repeats a single row, as is common with very few, still has a score.
-fn interval(mut rows: Vec<[f64; 2]>, seed: u64) -> (f64, f64) {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let add = |a: [f64; 2], b: [f64; 2]| [a[0] + b[0], a[1] + b[1]];
-    rows.shuffle(&mut random);
-    let mut blocks = vec![[0.0; 2]; rows.len().min(MOST_BLOCKS)];
-    for (row, place) in rows.into_iter().zip((0..blocks.len()).cycle()) {
-        blocks[place] = add(blocks[place], row);
+/// A jackknife of log(1 − R²), with Student's t. On ten rows a percentile bootstrap misses the
+/// true value twice as often.
+fn interval(rows: &[[f64; 2]]) -> (f64, f64) {
+    let sum = |side: usize| rows.iter().map(|it| it[side]).sum::<f64>();
+    let (unexplained, total, count) = (sum(0), sum(1), rows.len() as f64);
+    if unexplained == 0.0 {
+        return (1.0, 1.0);
     }
-    let resample = |_| {
-        let drawn = blocks
-            .iter()
-            .map(|_| blocks[random.random_range(0..blocks.len())]);
-        let [unexplained, total] = drawn.fold([0.0; 2], add);
-        // Rows that sit on the mean have no variance to explain.
-        (total > 1e-20).then(|| 1.0 - unexplained / total)
-    };
-    let mut scores: Vec<f64> = (0..RESAMPLES).filter_map(resample).collect();
-    (quantile(&mut scores, 0.025), quantile(&mut scores, 0.975))
+    // Where one row is all of a sum, leaving it out would leave nothing to take a logarithm of.
+    let without = |part: f64, whole: f64| (1.0 - part / whole).max(1e-3).ln();
+    let shifts = rows
+        .iter()
+        .map(|it| without(it[0], unexplained) - without(it[1], total));
+    let spread = variance(&shifts.collect::<Vec<_>>()).sqrt() * (count - 1.0) / count.sqrt();
+    let factor = (t_95(count - 1.0) * spread).exp();
+    let share = unexplained / total;
+    (1.0 - share * factor, 1.0 - share / factor)
 }

@@ -7,7 +7,7 @@ use super::document::{Block, Line, Span, Tone, code, led_by, message, plain};
 use super::numbers::{judged, metric, range};
 
 const MOST_METRICS: usize = 40;
-/// Below this many sealed rows, a bootstrap interval tends to be too narrow.
+/// Below this many sealed rows, a score and its interval are rough.
 const FEW_SEALED_ROWS: f64 = 20.0;
 
 /// The evaluators' metrics: name and title.
@@ -228,11 +228,11 @@ fn sealed_score(subject: &Subject, study: &TableStudy, rows: f64) -> Vec<Block> 
         }
         None if study.uncertainty.is_some() => {
             "R² is 1 for perfect predictions, and is weighted by the error bars. The baseline \
-             always predicts the mean of the fitted rows. The interval is a bootstrap over rows."
+             always predicts the mean of the fitted rows. The interval is a jackknife over rows."
         }
         None => {
             "R² is 1 for perfect predictions. The baseline always predicts the mean of the fitted \
-             rows. The interval is a bootstrap over rows."
+             rows. The interval is a jackknife over rows."
         }
     };
     vec![

@@ -78,6 +78,19 @@ fn the_interval_has_the_width_that_theory_gives_whatever_the_units() {
 }
 
 #[test]
+fn the_interval_holds_the_true_score_nine_times_in_ten_on_ten_rows() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+    let mut draw = || random.random_range(-1.0..1.0);
+    let trials = (0..1000).map(|_| {
+        let signal: Vec<f64> = (0..10).map(|_| draw()).collect();
+        let target: Vec<f64> = signal.iter().map(|it| it + draw() / 3.0).collect();
+        regression(&target, &signal)
+    });
+    let held = trials.filter(|it| (it["r2_low"]..it["r2_high"]).contains(&0.9));
+    assert!((900..990).contains(&held.count()));
+}
+
+#[test]
 fn a_missing_prediction_fails_without_quoting_a_value() {
     let answers = table(&[("y", &[8642.5, 9753.5])]);
     for evaluator in [names::REGRESSION, names::CLASSIFICATION] {
