@@ -3,8 +3,8 @@
 use console::style;
 use indicatif::HumanBytes;
 use jiff::tz::TimeZone;
-use sa_record::{Artifact, EventView, Overview, RunSummary, count};
-use sa_runtime::{Diagnosis, Example, Health, Preview, Verification};
+use sa_record::{Activity, Artifact, EventView, RunSummary, count};
+use sa_runtime::{Diagnosis, Example, Health, Preview, Progress, Verification};
 
 use crate::layout::{inert, sections, table};
 
@@ -27,21 +27,23 @@ pub fn preview(preview: &Preview) -> String {
 }
 
 pub fn event(event: &EventView) -> String {
-    let time = style(format!("{:>7.2} s", event.entry.elapsed)).dim();
-    format!("{time}  {}", inert(&event.text))
+    timed(event.entry.elapsed, &event.text)
 }
 
-pub fn activity(overview: &Overview) -> String {
-    let activity = overview.activity.clone().unwrap_or_default();
-    let steps = overview.summary.budget.steps;
+pub fn timed(elapsed: f64, text: &str) -> String {
+    let time = style(format!("{elapsed:>7.2} s")).dim();
+    format!("{time}  {}", inert(text))
+}
+
+pub fn activity(progress: Progress, activity: Option<Activity>) -> String {
+    let activity = activity.unwrap_or_default();
     let parts = [
-        overview
-            .unfinished
-            .first()
-            .map(|job| job.capability.clone()),
+        progress.running,
         activity.fraction.map(|it| format!("{:.0}%", it * 100.0)),
         Some(activity.message).filter(|it| !it.is_empty()),
-        Some(format!("step {} of at most {}", steps.used, steps.limit)),
+        progress
+            .steps
+            .map(|it| format!("step {} of at most {}", it.used, it.limit)),
     ];
     inert(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
 }

@@ -7,16 +7,14 @@ use std::time::Duration;
 use std::{process, thread};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use sa_record::{Code, Event, Overview, Problem};
-use sa_runtime::{ActiveRun, Runtime};
+use sa_record::{Code, Overview, Problem};
+use sa_runtime::{ActiveRun, Bulletin, Runtime};
 
 use crate::layout::inert;
 use crate::output::Exit;
 use crate::render;
 
 const TICK: Duration = Duration::from_millis(40);
-/// Past this many events in one tick, a long plan's are counted rather than printed.
-const LINES_PER_TICK: u64 = 24;
 
 pub fn follow(
     runtime: &Runtime,
@@ -27,7 +25,7 @@ pub fn follow(
         return start()?.wait();
     }
     let spinner = spinner("Reading and checking")?;
-    let run = start().inspect(|run| narrate(runtime, run, &spinner));
+    let run = start().inspect(|run| narrate(run, &spinner));
     spinner.finish_and_clear();
     run?.wait()
 }
@@ -95,24 +93,19 @@ fn pause_on_interrupt(runtime: Runtime) -> Result<(), Problem> {
     ctrlc::set_handler(handler).map_err(Problem::internal)
 }
 
-fn narrate(runtime: &Runtime, run: &ActiveRun, spinner: &ProgressBar) {
-    let (id, mut seen, mut narrated) = (run.id().to_string(), 0, false);
+fn narrate(run: &ActiveRun, spinner: &ProgressBar) {
+    let mut narrated = false;
     loop {
         let at_rest = run.is_at_rest();
-        let Ok(overview) = runtime.overview(&id) else {
-            return;
-        };
-        let news = overview.summary.seq.saturating_sub(seen);
-        if news <= LINES_PER_TICK {
-            let page = runtime.events(&id, seen, news);
-            let events = page.map(|page| page.events).unwrap_or_default();
-            for event in events.iter().filter(|it| is_news(&it.entry.event)) {
-                spinner.println(render::event(event));
+        let progress = run.progress();
+        // So much in one tick is a long plan's, whose steps are counted rather than printed.
+        if progress.news.len() < Bulletin::MOST_NEWS {
+            for news in &progress.news {
+                spinner.println(render::timed(news.elapsed, &news.text));
                 narrated = true;
             }
         }
-        seen = overview.summary.seq;
-        spinner.set_message(render::activity(&overview));
+        spinner.set_message(render::activity(progress, run.activity()));
         if at_rest {
             if narrated {
                 spinner.println(" ");
@@ -121,13 +114,4 @@ fn narrate(runtime: &Runtime, run: &ActiveRun, spinner: &ProgressBar) {
         }
         thread::sleep(TICK);
     }
-}
-
-/// The spinner shows what is running, and the result shows the verdict.
-fn is_news(event: &Event) -> bool {
-    use Event::*;
-    !matches!(
-        event,
-        ModelCalled { .. } | JobStarted { .. } | JobSucceeded { .. } | Judged { .. } | Ended { .. }
-    )
 }

@@ -105,6 +105,21 @@ fn a_stream_is_live_and_resumes_from_a_sequence_number() {
 }
 
 #[test]
+fn a_stream_at_rest_hears_what_another_process_records() {
+    let desk = Desk::new();
+    let server = Server::start(&desk);
+    let asks = json!({"reasoner": {"provider": "plan", "steps": [{"ask": "Go on?"}]}});
+    let run = server.post(201, "/runs", asks);
+    server.wait_for(id(&run), "WAITING");
+    let stream = server.send("GET", &format!("/runs/{}/events", id(&run)), &[STREAM], b"");
+    let mut lines = BufReader::new(stream.into_body().into_reader()).lines();
+    let mut hears = |words| lines.any(|line| line.unwrap().contains(words));
+    assert!(hears("WAITING"));
+    desk.json(0, &["cancel", id(&run)]);
+    assert!(hears("CANCELLED"));
+}
+
+#[test]
 fn a_foreign_origin_or_host_is_refused() {
     let desk = Desk::new();
     let server = Server::start(&desk);

@@ -125,7 +125,7 @@ impl Mcp {
                         sweep,
                     }| Call {
             capability,
-            inputs,
+            inputs: inputs.into(),
             artifacts,
             sweep,
         };

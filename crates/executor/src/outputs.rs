@@ -48,12 +48,12 @@ pub(crate) fn keep<'a>(
                 To keep the file as it is, end its name in .txt.";
             let unusable = |it| flawed(format!("a usable table: {it}"), hint);
             let sheet = sa_tables::read(name, &content, &study).map_err(unusable)?;
-            let table = sheet.to_table(&study).map_err(unusable)?;
             // A last row may only look like totals, and the workspace is about to go.
             if !sheet.left_out.is_empty() {
                 let whole = as_written.insert(format!("{name}.txt"));
                 job.create(whole, kinds::FILE, &mut &content[..])?;
             }
+            let table = sheet.into_table(&study).map_err(unusable)?;
             (content, rows) = (table.to_csv(), Some(table.rows()));
         }
         kinds::FORMULA => {

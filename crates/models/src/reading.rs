@@ -126,7 +126,7 @@ fn call(mut fields: Fields) -> Result<Call, String> {
     }
     Ok(Call {
         capability: clip(capability.trim(), 100),
-        inputs,
+        inputs: inputs.into(),
         artifacts,
         sweep: sweep.into_iter().map(|it| (it.input, it.values)).collect(),
     })

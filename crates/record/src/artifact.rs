@@ -68,6 +68,8 @@ pub mod kinds {
     pub const TABLE: &str = "table";
     /// A [`crate::Candidate`], as JSON.
     pub const FORMULA: &str = "formula";
+    /// A trained model, which only its source can apply.
+    pub const MODEL: &str = "model";
     /// A model and its source, frozen under `file-predictor-v1`.
     pub const PREDICTOR: &str = "predictor";
     /// A ZIP of a solver's folder.

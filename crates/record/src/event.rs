@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use crate::{
     Answer, Artifact, ArtifactId, Contract, Digest, Fields, JobId, Limits, Metrics, ModelUsage,
-    Move, Problem, Publication, RunId, Verdict,
+    Move, Problem, Publication, RunId, SharedMap, Verdict,
 };
 
 /// An event with its place in the log.
@@ -132,7 +132,7 @@ pub struct Call {
     pub capability: String,
     #[serde(default)]
     #[schema(value_type = HashMap<String, Value>)]
-    pub inputs: Fields,
+    pub inputs: SharedMap,
     /// Input name to an artifact's id or name. One left out gets the newest of its type.
     #[serde(default)]
     pub artifacts: BTreeMap<String, String>,
@@ -171,6 +171,46 @@ pub enum Intervention {
     Extend {
         by: Limits,
     },
+}
+
+impl Entry {
+    /// Reads a log's first entry. Reading it as any entry would first copy all its JSON twice,
+    /// which for a long plan is several times the contract.
+    pub fn first(json: &[u8]) -> serde_json::Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        enum Type {
+            Started,
+        }
+        #[derive(Deserialize)]
+        struct First {
+            seq: u64,
+            batch: u64,
+            at: Timestamp,
+            elapsed: f64,
+            r#type: Type,
+            format: u32,
+            run_id: RunId,
+            app_version: String,
+            contract: Box<Contract>,
+            artifacts: Vec<Artifact>,
+        }
+        let first: First = serde_json::from_slice(json)?;
+        let Type::Started = first.r#type;
+        Ok(Self {
+            seq: first.seq,
+            batch: first.batch,
+            at: first.at,
+            elapsed: first.elapsed,
+            event: Event::Started {
+                format: first.format,
+                run_id: first.run_id,
+                app_version: first.app_version,
+                contract: first.contract,
+                artifacts: first.artifacts,
+            },
+        })
+    }
 }
 
 impl Call {

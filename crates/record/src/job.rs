@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{ArtifactId, Call, Fields, JobHandle, JobId, Metrics, Problem};
+use crate::{ArtifactId, Call, JobHandle, JobId, Problem, SharedMap};
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Decision {
@@ -28,18 +28,23 @@ pub struct Job {
     pub state: JobState,
     pub handle: JobHandle,
     #[schema(value_type = HashMap<String, Value>)]
-    pub inputs: Fields,
+    pub inputs: SharedMap,
     pub artifact_inputs: BTreeMap<String, ArtifactId>,
     #[schema(value_type = HashMap<String, Value>)]
-    pub outputs: Fields,
+    pub outputs: SharedMap,
     #[schema(value_type = HashMap<String, f64>)]
-    pub metrics: Metrics,
+    pub metrics: SharedMap<f64>,
     /// The public artifacts that it made.
     pub artifacts: Vec<ArtifactId>,
     pub problem: Option<Problem>,
     /// Seconds into the run.
     pub started: f64,
     pub seconds: Option<f64>,
+    /// The number of its latest event.
+    #[serde(skip)]
+    pub(crate) last_seq: u64,
+    #[serde(skip)]
+    pub(crate) is_abridged: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]

@@ -2,6 +2,7 @@
 //!
 //! Nothing here touches a disk, a clock or a network.
 
+mod abridging;
 mod artifact;
 mod briefing;
 mod budget;
@@ -18,6 +19,7 @@ mod lookup;
 mod model;
 mod narration;
 mod problem;
+mod shared_map;
 mod state;
 mod study;
 mod summary;
@@ -46,8 +48,9 @@ pub use lineage::{Edge, Lineage};
 pub use model::{
     Answer, Exchange, ModelUsage, Prices, Proposal, ReasonerKind, ReasonerSpec, Secret,
 };
-pub use narration::{EventView, count, format_metric};
+pub use narration::{EventView, News, count, format_metric};
 pub use problem::{Code, Fix, Problem, suggest};
+pub use shared_map::SharedMap;
 pub use state::{IllegalEvent, Phase, RunState};
 pub use study::{CellText, DecimalMark, Goal, HoldoutRequest, InputSource, Step, Study};
 pub use summary::{Action, Activity, JobCounts, Overview, RunResult, RunSummary, State};

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::{Add, Sub};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -13,8 +14,9 @@ use crate::{ArtifactId, Move, Problem, Step};
 #[serde(default, deny_unknown_fields)]
 pub struct ReasonerSpec {
     pub provider: ReasonerKind,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub steps: Vec<Step>,
+    #[serde(skip_serializing_if = "<[Step]>::is_empty")]
+    #[schema(value_type = Vec<Step>)]
+    pub steps: Arc<[Step]>,
     /// A saved model profile, which gives every other key, and names the key in the keychain.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<String>,

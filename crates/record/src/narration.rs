@@ -15,7 +15,27 @@ pub struct EventView {
     pub text: String,
 }
 
+/// A line for someone who watches a run in a terminal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct News {
+    pub elapsed: f64,
+    pub text: String,
+}
+
 impl RunState {
+    /// None for what a watcher sees anyway: what is running, and the verdict.
+    pub fn news(&self, entry: &Entry) -> Option<News> {
+        use Event::*;
+        match &entry.event {
+            ModelCalled { .. } | JobStarted { .. } | JobSucceeded { .. } => None,
+            Judged { .. } | Ended { .. } => None,
+            event => Some(News {
+                elapsed: entry.elapsed,
+                text: self.sentence(event),
+            }),
+        }
+    }
+
     /// Takes an entry that this state has already folded in.
     pub fn view(&self, mut entry: Entry, digest: Digest) -> EventView {
         match &mut entry.event {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use crate::{
-    Artifact, ArtifactId, Contract, Decision, Digest, Entry, Event, Exchange, Fields, Intervention,
-    Job, JobHandle, JobId, JobState, Metrics, Move, Problem, Publication, RunId, Spending, Verdict,
+    Artifact, ArtifactId, Contract, Decision, Digest, Entry, Event, Exchange, Intervention, Job,
+    JobHandle, JobId, JobState, Move, Problem, Publication, RunId, SharedMap, Spending, Verdict,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +28,9 @@ pub struct RunState {
     pub exchanges: Vec<Exchange>,
     /// How many of the exchanges have been acted on, or given up on by a pause.
     pub exchanges_settled: usize,
+    /// In a run of thousands, some lack their long outputs: see [`Job::outputs_in_log`].
     pub jobs: Vec<Job>,
+    pub(crate) abridged_to: usize,
     pub running: BTreeSet<JobId>,
     /// Private ones too: this is what is known of them, not their content.
     pub artifacts: Vec<Artifact>,
@@ -95,6 +97,7 @@ impl RunState {
             exchanges: Vec::new(),
             exchanges_settled: 0,
             jobs: Vec::new(),
+            abridged_to: 0,
             running: BTreeSet::new(),
             artifacts: Vec::new(),
             attached: artifacts.len(),
@@ -235,6 +238,7 @@ impl RunState {
                 swept,
             } => {
                 self.settle_decision();
+                self.abridge();
                 self.due = (0..calls.len()).collect();
                 self.decisions.push(Decision {
                     reason,
@@ -261,8 +265,8 @@ impl RunState {
                 artifacts,
             } => {
                 let job = self.end_job(job, JobState::Succeeded);
-                job.outputs = outputs;
-                job.metrics = metrics;
+                job.outputs = outputs.into();
+                job.metrics = metrics.into();
                 let public = artifacts.iter().filter(|it| it.is_public());
                 job.artifacts = public.map(|it| it.id).collect();
                 self.artifacts.extend(artifacts);
@@ -347,12 +351,14 @@ impl RunState {
             handle,
             inputs: made.inputs.clone(),
             artifact_inputs,
-            outputs: Fields::new(),
-            metrics: Metrics::new(),
+            outputs: SharedMap::default(),
+            metrics: SharedMap::default(),
             artifacts: Vec::new(),
             problem: None,
             started: self.spending.seconds.used,
             seconds: None,
+            last_seq: self.seq,
+            is_abridged: false,
         });
         self.due.remove(&call);
         self.running.insert(id);
@@ -367,6 +373,7 @@ impl RunState {
             self.spending.evaluations.used += 1;
         }
         job.state = state;
+        job.last_seq = self.seq;
         job.seconds = Some(self.spending.seconds.used - job.started);
         job
     }

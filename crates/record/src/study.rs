@@ -9,7 +9,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Call, Compute, Fields, Limits, Permissions, Proposal, ReasonerSpec, Visibility};
+use crate::{Call, Compute, Limits, Permissions, Proposal, ReasonerSpec, SharedMap, Visibility};
 
 /// Nothing is required; leasing fills in the rest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -110,9 +110,9 @@ pub struct Step {
     /// The run waits here until someone answers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ask: Option<String>,
-    #[serde(default, skip_serializing_if = "Fields::is_empty")]
+    #[serde(default, skip_serializing_if = "SharedMap::is_empty")]
     #[schema(value_type = HashMap<String, Value>)]
-    pub inputs: Fields,
+    pub inputs: SharedMap,
     /// Input name to an artifact's id, or to its name for the newest of that name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub artifacts: BTreeMap<String, String>,

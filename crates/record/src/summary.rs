@@ -299,7 +299,7 @@ impl RunState {
             .last()
             .filter(|it| is_plain && self.decisions[it.decision].swept.is_empty());
         Overview {
-            outputs: job.map(|it| it.outputs.clone()).unwrap_or_default(),
+            outputs: job.map(|it| it.outputs.to_fields()).unwrap_or_default(),
             terms: self.contract.terms(),
             score: self.score(),
             law: self.verdict.as_ref().and_then(|it| it.law.clone()),

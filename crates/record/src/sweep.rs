@@ -60,7 +60,7 @@ impl Call {
     }
 
     fn with(&self, path: &str, value: &Value) -> Option<Self> {
-        let mut inputs = Value::Object(self.inputs.clone());
+        let mut inputs = Value::Object(self.inputs.to_fields());
         let place = path
             .split('.')
             .try_fold(&mut inputs, |within, step| match within {
@@ -71,7 +71,7 @@ impl Call {
                 _ => None,
             })?;
         place.clone_from(value);
-        let inputs = std::mem::take(inputs.as_object_mut()?);
+        let inputs = std::mem::take(inputs.as_object_mut()?).into();
         Some(Self {
             inputs,
             ..self.clone()

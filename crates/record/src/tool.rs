@@ -72,6 +72,9 @@ pub struct ModelCard {
     pub metrics: Metrics,
     /// Whether those rows were too few to be sure of.
     pub provisional: bool,
+    /// Whether the metrics are of the same method fitted without each fold in turn.
+    #[serde(default)]
+    pub cross_validated: bool,
     /// A request must hold one of these for the tool to be leased unasked.
     pub tags: Vec<String>,
 }

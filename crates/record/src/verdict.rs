@@ -145,7 +145,7 @@ impl Score {
         let is_candidate = |it: &Artifact| kinds::CANDIDATES.contains(&&*it.kind);
         Self {
             checks: run.contract.acceptance.iter().map(check).collect(),
-            metrics: jobs.iter().flat_map(|job| job.metrics.clone()).collect(),
+            metrics: jobs.iter().flat_map(|job| job.metrics.entries()).collect(),
             candidate: touched
                 .copied()
                 .find(|&id| run.artifact(id).is_some_and(is_candidate)),

@@ -6,10 +6,10 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use sa_record::{
-    APP_VERSION, Action, Code, Contract, Event, Intervention, Move, Overview, Phase, Problem,
-    RunId, RunState, State, Study, json_excess,
+    APP_VERSION, Action, Activity, Code, Contract, Event, Intervention, Move, Overview, Phase,
+    Problem, RunId, RunState, State, Study, json_excess,
 };
-use sa_store::{RunFolder, RunWriter};
+use sa_store::{Bulletin, Progress, RunFolder, RunWriter};
 
 use crate::Runtime;
 use crate::execution::{Driver, Signals};
@@ -25,12 +25,23 @@ const POLL: Duration = Duration::from_millis(10);
 /// A run that this process is driving. Dropping this lets it go on in the background.
 pub struct ActiveRun {
     id: RunId,
+    bulletin: Bulletin,
+    signals: Arc<Signals>,
     thread: JoinHandle<Result<Overview, Problem>>,
 }
 
 impl ActiveRun {
     pub fn id(&self) -> RunId {
         self.id
+    }
+
+    /// What has been recorded since this was last asked.
+    pub fn progress(&self) -> Progress {
+        self.bulletin.take()
+    }
+
+    pub fn activity(&self) -> Option<Activity> {
+        self.signals.activity()
     }
 
     pub fn is_at_rest(&self) -> bool {
@@ -194,16 +205,21 @@ impl Runtime {
         writer: RunWriter,
         registry: Registry,
     ) -> Result<ActiveRun, Problem> {
-        let id = writer.state().id;
+        let (id, bulletin) = (writer.state().id, writer.bulletin());
         let signals = Arc::new(Signals::default());
         let driver = Driver::new(self.clone(), writer, registry, signals.clone());
         lock(&self.unrecorded).remove(&id);
         lock(&self.driving).insert(id, signals.clone());
-        let runtime = self.clone();
+        let (runtime, own) = (self.clone(), signals.clone());
         let thread = thread::Builder::new().name(format!("run {id}"));
-        let thread = thread.spawn(move || runtime.let_go(id, &signals, driver.run()));
+        let thread = thread.spawn(move || runtime.let_go(id, &own, driver.run()));
         let thread = thread.map_err(Problem::internal)?;
-        Ok(ActiveRun { id, thread })
+        Ok(ActiveRun {
+            id,
+            bulletin,
+            signals,
+            thread,
+        })
     }
 
     fn let_go(
@@ -223,7 +239,9 @@ impl Runtime {
             problem
         })?;
         tracing::info!(run = %id, state = %state.state(false), "at rest");
-        Ok(self.overview_of(&state, false))
+        let overview = self.overview_of(&state, false);
+        self.store.keep_summary(&overview.summary);
+        Ok(overview)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::Runtime;
 /// What a contract keeps of the study that it was leased from. It has the plan already.
 pub(crate) fn as_kept(study: &Study) -> Box<Study> {
     let mut kept = study.clone();
-    kept.reasoner.steps = Vec::new();
+    kept.reasoner.steps = Default::default();
     kept.inputs
         .values_mut()
         .for_each(|it| (it.path, it.attachment) = (None, None));

@@ -18,6 +18,7 @@ mod profiles;
 mod reading;
 mod reasoner;
 mod registry;
+mod replays;
 mod reproduction;
 mod runtime;
 mod storage;
@@ -40,8 +41,8 @@ pub use reproduction::{Likeness, Reproduction};
 pub use runtime::{Runtime, Setup};
 pub use sa_plugins::{Files, Packed, PluginDetail, PluginState, PluginSummary, new_plugin, pack};
 pub use sa_store::{
-    Attachment, BackupFile, Directories, DirectoryChoice, MAX_ATTACHMENT_BYTES, Moved, Restored,
-    Usage,
+    Attachment, BackupFile, Bulletin, Directories, DirectoryChoice, MAX_ATTACHMENT_BYTES, Moved,
+    Progress, Restored, Usage, Watch,
 };
 pub use sa_tools::{ExternalBinarySecurityReviewer, Review};
 pub use storage::{Storage, ZipKind, ZipVerification};

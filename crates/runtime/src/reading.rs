@@ -1,16 +1,15 @@
 //! The read models. They come from the disk alone, so they are the same in every process.
 
 use std::cmp::Reverse;
-use std::collections::VecDeque;
 use std::fs::File;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use sa_record::{
     Activity, Artifact, Clearance, Code, Contract, Digest, EventView, Exchange, Job, JobId,
     Lineage, Overview, Problem, RunId, RunState, RunSummary, State, names, suggest,
 };
-use sa_store::{Replay, RunFolder};
+use sa_store::{Replay, RunFolder, Watch};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -24,26 +23,6 @@ pub struct EventPage {
     pub total: u64,
     pub state: State,
     pub activity: Option<Activity>,
-}
-
-/// The runs read most lately, so that watching one reads only what is new.
-#[derive(Default)]
-pub(crate) struct Replays(Mutex<VecDeque<(RunId, Slot)>>);
-
-type Slot = Arc<Mutex<Option<Replay>>>;
-
-impl Replays {
-    const KEPT: usize = 32;
-
-    fn slot(&self, id: RunId) -> Slot {
-        let mut slots = lock(&self.0);
-        let place = slots.iter().position(|(kept, _)| *kept == id);
-        let entry = place.and_then(|place| slots.remove(place));
-        let slot = entry.map(|(_, slot)| slot).unwrap_or_default();
-        slots.truncate(Self::KEPT - 1);
-        slots.push_front((id, slot.clone()));
-        slot
-    }
 }
 
 /// Wherever a run is named, a unique prefix of its id will do.
@@ -88,10 +67,16 @@ impl Runtime {
         })
     }
 
+    /// Calls `written` whenever the run's log grows. None where that cannot be had.
+    pub fn watch(&self, run: &str, written: impl Fn() + Send + 'static) -> Option<Watch> {
+        self.store.find_run(run).ok()?.watch(written)
+    }
+
     pub fn jobs(&self, run: &str, skip: usize, limit: usize) -> Result<Vec<Job>, Problem> {
-        self.with_state(run, |state| {
-            let jobs = state.jobs.iter().skip(skip).take(limit);
-            jobs.map(|job| state.listed_job(job)).collect()
+        let folder = self.store.find_run(run)?;
+        self.read(&folder, |replay, _| {
+            let jobs = replay.state.jobs.iter().skip(skip).take(limit);
+            jobs.map(|job| folder.whole_job(replay, job)).collect()
         })
     }
 
@@ -106,7 +91,14 @@ impl Runtime {
     }
 
     pub fn lineage(&self, run: &str) -> Result<Lineage, Problem> {
-        self.with_state(run, RunState::lineage)
+        let folder = self.store.find_run(run)?;
+        self.read(&folder, |replay, _| {
+            let mut lineage = replay.state.lineage();
+            for job in &mut lineage.jobs {
+                *job = folder.whole_job(replay, job)?;
+            }
+            Ok(lineage)
+        })
     }
 
     /// The public ones.
@@ -133,6 +125,7 @@ impl Runtime {
         let folders = self.store.runs()?;
         let others = folders.iter().filter(|it| Some(it.id()) != except);
         let runs = others.map(|folder| self.listed(folder));
+        let runs = runs.chain(self.store.archived()?);
         let on_table = runs.filter(|run| run.table_sha256 == Some(table));
         Ok(on_table.map(|run| run.budget.evaluations.used).sum())
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use jsonschema::Validator;
 use sa_plugins::{PluginReasoner, Plugins, Standing};
-use sa_record::{Capability, Code, Fields, Lease, Problem, Provider, ProviderInfo, suggest};
+use sa_record::{Capability, Code, Lease, Problem, Provider, ProviderInfo, SharedMap, suggest};
 use serde_json::Value;
 
 /// Built-ins come first, and the first of them to offer a capability is its default provider.
@@ -197,7 +197,7 @@ impl Offer {
         }
     }
 
-    pub fn check_inputs(&self, inputs: &Fields) -> Result<(), Problem> {
+    pub fn check_inputs(&self, inputs: &SharedMap) -> Result<(), Problem> {
         let spec = &self.info().spec;
         let invalid = |why: String| {
             let message = format!("The inputs of `{}` are not valid: {why}.", spec.name);
@@ -206,14 +206,14 @@ impl Offer {
             Problem::new(Code::InvalidInput, message, hint)
         };
         let mut required = spec.required_inputs.iter();
-        if let Some(name) = required.find(|name| !inputs.contains_key(*name)) {
+        if let Some(name) = required.find(|name| inputs.get(name).is_none()) {
             return Err(invalid(format!("`{name}` is required")));
         }
         let validator = self.validator.get_or_init(|| {
             let schema = Value::Object(spec.input_schema.clone());
             jsonschema::validator_for(&schema).map_err(Problem::internal)
         });
-        let inputs = Value::Object(inputs.clone());
+        let inputs = Value::Object(inputs.to_fields());
         let checked = validator.as_ref().map_err(Clone::clone)?.validate(&inputs);
         checked.map_err(|error| match error.instance_path().as_str() {
             "" => invalid(error.to_string()),

@@ -98,15 +98,17 @@ impl Runtime {
     /// Compares a reproduction with its original. Reports, packages and private artifacts are left out.
     pub fn reproduction(&self, run: &str) -> Result<Reproduction, Problem> {
         let folder = self.store.find_run(run)?;
-        let run = folder.replay()?.state;
-        let original = self.with_original(&run, RunState::clone)?;
-        let (then, now) = (
-            (&original, &self.store.find_run(&original.id.to_string())?),
-            (&run, &folder),
-        );
+        let replay = folder.replay()?;
+        let first_folder = self.original_of(&replay.state)?;
+        let first_replay = first_folder.replay()?;
+        let (original, run) = (&first_replay.state, &replay.state);
+        let (then, now) = ((original, &first_folder), (run, &folder));
         let mut items = Vec::new();
         for (place, decision) in original.decisions.iter().enumerate() {
-            for (before, after) in counterparts(&original, &run, place) {
+            for (before, after) in counterparts(original, run, place) {
+                let before = &first_folder.whole_job(&first_replay, before)?;
+                let after = after.map(|it| folder.whole_job(&replay, it)).transpose()?;
+                let after = after.as_ref();
                 items.push(outputs(before, after));
                 items.extend(metrics(before, after));
                 // A package names its run. It holds only copies of what is compared here.
@@ -134,11 +136,7 @@ impl Runtime {
         })
     }
 
-    pub(crate) fn with_original<T>(
-        &self,
-        run: &RunState,
-        look: impl FnOnce(&RunState) -> T,
-    ) -> Result<T, Problem> {
+    pub(crate) fn original_of(&self, run: &RunState) -> Result<RunFolder, Problem> {
         let original = run.contract.reproduces.ok_or_else(|| {
             let message = format!("Run {} reproduces no other.", run.id);
             Problem::new(
@@ -147,7 +145,7 @@ impl Runtime {
                 "`scientific-agent reproduce RUN` starts one that does.",
             )
         })?;
-        self.with_state(&original.to_string(), look)
+        self.store.find_run(&original.to_string())
     }
 }
 

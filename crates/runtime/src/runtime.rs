@@ -14,8 +14,8 @@ use sa_tools::{ExternalBinarySecurityReviewer, PermissiveDeferred};
 use crate::credentials::{Credentials, Keychain};
 use crate::execution::Signals;
 use crate::plugins::{bundled_uv, checkout_roots};
-use crate::reading::Replays;
 use crate::registry::Registry;
+use crate::replays::Replays;
 use crate::tasks::Tasks;
 
 /// Cheap to clone. Its methods block, so async code calls them off the executor.

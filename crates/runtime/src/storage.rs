@@ -104,11 +104,11 @@ impl Runtime {
     /// Replaces a run that has ended by a checked backup of it alone.
     pub fn archive(&self, run: &str) -> Result<PathBuf, Problem> {
         self.task(SUBJECT, |watcher| {
-            let folder = self.store.find_run(run)?;
-            if self.summary(run)?.state != State::Damaged || folder.is_held()? {
+            let (folder, summary) = (self.store.find_run(run)?, self.summary(run)?);
+            if summary.state != State::Damaged || folder.is_held()? {
                 self.require(&folder, &[Action::Archive], "archived")?;
             }
-            self.store.archive(&folder, watcher)
+            self.store.archive(&summary, watcher)
         })
     }
 

@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use sa_record::{APP_VERSION, Code, Digest, FORMAT, Problem, RunId, Watcher};
+use sa_record::{APP_VERSION, Code, Digest, FORMAT, Problem, RunId, RunSummary, Watcher};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -68,12 +68,14 @@ impl Store {
     }
 
     /// Backs up one run that has ended, checks the backup, and only then removes the run.
-    pub fn archive(&self, run: &RunFolder, watcher: &dyn Watcher) -> Result<PathBuf, Problem> {
+    pub fn archive(&self, summary: &RunSummary, watcher: &dyn Watcher) -> Result<PathBuf, Problem> {
         let _alone = self.lock_storage()?;
+        let run = &self.folder(summary.run_id);
         let runs = std::slice::from_ref(run);
         let (path, _) = self.write_backup(&format!("run-{}", run.id), runs, watcher, |_| Ok(()))?;
         watcher.say("Checking the archive");
         Backup::verify(&mut Bundle::open(&path)?, watcher)?;
+        self.note_archived(summary)?;
         // Renamed first, so that no crash leaves part of a run behind.
         let scratch = self.scratch_dir();
         self.disk.relocate(&run.root, &scratch.join("archived"))?;

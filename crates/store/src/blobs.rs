@@ -1,7 +1,7 @@
 //! Artifacts' bytes: named by their digest, streamed, and checked on every read.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -19,6 +19,19 @@ pub struct Blob {
     pub size: u64,
 }
 
+/// Content in memory, whose digest is taken once.
+pub struct Hashed {
+    bytes: Vec<u8>,
+    sha256: Digest,
+}
+
+/// Takes the digest of what is written through it.
+struct Hashing<'a> {
+    to: &'a mut dyn Write,
+    hasher: Sha256,
+    size: u64,
+}
+
 impl Blob {
     /// Reads `content` to its end.
     pub fn of(content: &mut dyn Read) -> io::Result<Self> {
@@ -26,16 +39,17 @@ impl Blob {
     }
 
     pub(crate) fn copying(from: &mut dyn Read, to: &mut dyn Write) -> io::Result<Self> {
-        let mut from = BufReader::with_capacity(1 << 18, from);
-        let (mut hasher, mut size) = (Sha256::new(), 0);
-        while let chunk @ [_, ..] = from.fill_buf()? {
-            hasher.update(chunk);
-            to.write_all(chunk)?;
-            let length = chunk.len();
-            size += length as u64;
-            from.consume(length);
-        }
-        let sha256 = Digest(hasher.finalize().into());
+        Self::written(to, |to| copy(from, to))
+    }
+
+    fn written(
+        to: &mut dyn Write,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<Self> {
+        let (hasher, size) = (Sha256::new(), 0);
+        let mut to = Hashing { to, hasher, size };
+        write(&mut to)?;
+        let (sha256, size) = (Digest(to.hasher.finalize().into()), to.size);
         Ok(Self { sha256, size })
     }
 
@@ -45,10 +59,43 @@ impl Blob {
         folder: &Path,
         content: &mut dyn Read,
     ) -> Result<Self, Problem> {
+        Self::publish(disk, folder, |file| Self::copying(content, file))
+    }
+
+    fn publish(
+        disk: &(dyn Disk + 'static),
+        folder: &Path,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<Self>,
+    ) -> Result<Self, Problem> {
         disk.publish(folder, |file| {
-            let blob = Self::copying(content, file).or_cannot("store a file in", folder)?;
+            let blob = write(file).or_cannot("store a file in", folder)?;
             Ok((folder.join(blob.sha256.to_string()), blob))
         })
+    }
+}
+
+impl Hashed {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        let sha256 = Digest::of(&bytes);
+        Self { bytes, sha256 }
+    }
+
+    pub fn blob(&self) -> Blob {
+        let (sha256, size) = (self.sha256, self.bytes.len() as u64);
+        Blob { sha256, size }
+    }
+}
+
+impl Write for Hashing<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let length = self.to.write(bytes)?;
+        self.hasher.update(&bytes[..length]);
+        self.size += length as u64;
+        Ok(length)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.to.flush()
     }
 }
 
@@ -56,6 +103,23 @@ impl RunFolder {
     /// Stores content for an artifact that a later event will name.
     pub fn put(&self, visibility: Visibility, content: &mut dyn Read) -> Result<Blob, Problem> {
         Blob::store(&*self.disk, &self.blob_dir(visibility), content)
+    }
+
+    pub fn put_hashed(&self, visibility: Visibility, content: &Hashed) -> Result<Blob, Problem> {
+        Blob::publish(&*self.disk, &self.blob_dir(visibility), |file| {
+            file.write_all(&content.bytes).map(|()| content.blob())
+        })
+    }
+
+    /// Stores content as it is made.
+    pub fn put_written(
+        &self,
+        visibility: Visibility,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Blob, Problem> {
+        Blob::publish(&*self.disk, &self.blob_dir(visibility), |file| {
+            Blob::written(file, write)
+        })
     }
 
     pub fn read(&self, artifact: &Artifact, clearance: Clearance) -> Result<Vec<u8>, Problem> {
@@ -145,6 +209,10 @@ impl RunFolder {
         let folder = self.blob_dir(artifact.visibility);
         folder.join(artifact.sha256.to_string())
     }
+}
+
+fn copy(from: &mut dyn Read, to: &mut dyn Write) -> io::Result<()> {
+    io::copy(&mut BufReader::with_capacity(1 << 18, from), to).map(drop)
 }
 
 fn permit(artifact: &Artifact, clearance: Clearance) -> Result<&Artifact, Problem> {

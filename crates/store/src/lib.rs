@@ -3,6 +3,7 @@
 mod attachments;
 mod backup;
 mod blobs;
+mod bulletin;
 mod bundle;
 mod chain;
 mod directories;
@@ -20,11 +21,13 @@ mod run_folder;
 mod settings;
 mod store;
 mod summaries;
+mod watch;
 mod writer;
 
 pub use attachments::{Attachment, MAX_ATTACHMENT_BYTES};
 pub use backup::{BackedUpRun, Backup, BackupFile};
-pub use blobs::Blob;
+pub use blobs::{Blob, Hashed};
+pub use bulletin::{Bulletin, Progress};
 pub use bundle::{Bundle, BundleWriter, FileDigest};
 pub use directories::{Directories, DirectoryChoice};
 pub use disk::{Disk, DiskFile, OrProblem, OsDisk, if_present, is_reserved_name, names_in};
@@ -36,4 +39,5 @@ pub use replay::Replay;
 pub use restore::Restored;
 pub use run_folder::RunFolder;
 pub use store::Store;
+pub use watch::Watch;
 pub use writer::{NewRun, RunWriter};

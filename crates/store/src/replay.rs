@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
-use sa_record::{Digest, Entry, EventView, FORMAT, Phase, Problem, RunState};
+use sa_record::{Digest, Entry, Event, EventView, FORMAT, Job, Phase, Problem, RunState};
 use serde::{Deserialize, Serialize};
 
 use crate::RunFolder;
@@ -106,6 +106,19 @@ impl RunFolder {
         (0..limit.min(replay.state.seq - seq)).map(next).collect()
     }
 
+    /// One of a replay's jobs as people see it, with any outputs that only the log has.
+    pub fn whole_job(&self, replay: &Replay, job: &Job) -> Result<Job, Problem> {
+        let mut job = replay.state.listed_job(job);
+        if let Some(seq) = job.outputs_in_log() {
+            for view in self.events(replay, seq - 1, 1)? {
+                if let Event::JobSucceeded { outputs, .. } = view.entry.event {
+                    job.outputs = outputs.into();
+                }
+            }
+        }
+        Ok(job)
+    }
+
     /// The log's whole entries as of `replay`, byte for byte, and their size.
     pub fn log_bytes(&self, replay: &Replay) -> Result<(impl Read + use<>, u64), Problem> {
         let log = File::open(self.log_path()).or_cannot("read", &self.log_path())?;
@@ -198,7 +211,7 @@ impl<'a> Lines<'a> {
         file.seek(SeekFrom::Start(end)).or_cannot("read", &path)?;
         Ok(Self {
             folder,
-            reader: BufReader::with_capacity(1 << 16, file),
+            reader: BufReader::with_capacity(1 << 15, file),
             line: Vec::new(),
             seq: links.len() as u64,
             end,
@@ -207,7 +220,12 @@ impl<'a> Lines<'a> {
     }
 
     fn next(&mut self) -> Result<Option<Entry>, Problem> {
-        let entry = self.next_bytes()?.map(serde_json::from_slice).transpose();
+        let is_first = self.seq == 0;
+        let entry = self.next_bytes()?.map(|bytes| match is_first {
+            true => Entry::first(bytes),
+            false => serde_json::from_slice(bytes),
+        });
+        let entry = entry.transpose();
         entry.map_err(|why| self.folder.illegal(self.seq, why))
     }
 

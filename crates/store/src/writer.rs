@@ -6,13 +6,14 @@ use std::time::Instant;
 
 use jiff::Timestamp;
 use sa_record::{
-    APP_VERSION, Artifact, Code, Contract, Digest, Entry, Event, FORMAT, Phase, Problem, RunState,
+    APP_VERSION, Artifact, Code, Contract, Digest, Entry, Event, FORMAT, News, Phase, Problem,
+    RunState,
 };
 
 use crate::chain::{self, Head, MAX_LINE_BYTES};
 use crate::disk::OrProblem;
 use crate::lock::Lock;
-use crate::{DiskFile, RunFolder};
+use crate::{Bulletin, DiskFile, RunFolder};
 
 /// A folder that is locked and takes artifacts, but is no run until it has a contract.
 pub struct NewRun {
@@ -27,6 +28,8 @@ pub struct RunWriter {
     file: Option<Box<dyn DiskFile>>,
     unsynced: Vec<u8>,
     batch: u64,
+    unsynced_news: Vec<News>,
+    bulletin: Bulletin,
     /// Since when time has been charged, and what was charged before, since the latest entry.
     clock: Option<Instant>,
     banked: f64,
@@ -62,9 +65,12 @@ impl NewRun {
         };
         let mut line = Vec::new();
         let digest = chain::write_line(&mut line, Digest::default(), &encode(&entry)?);
-        let state = RunState::begin(entry, digest).map_err(Problem::internal)?;
+        let state = RunState::begin(entry.clone(), digest).map_err(Problem::internal)?;
         folder.disk.replace(&folder.log_path(), &line)?;
-        RunWriter::at(folder, lock, state, line.len() as u64)
+        let writer = RunWriter::at(folder, lock, state, line.len() as u64)?;
+        let news = writer.state.news(&entry);
+        writer.bulletin.post(&writer.state, news.into_iter());
+        Ok(writer)
     }
 
     /// Removes the folder of a run that could not be started.
@@ -125,6 +131,10 @@ impl RunWriter {
         &self.folder
     }
 
+    pub fn bulletin(&self) -> Bulletin {
+        self.bulletin.clone()
+    }
+
     /// Seconds that the run has spent running, up to now.
     pub fn elapsed(&self) -> f64 {
         let running = self.clock.filter(|_| self.state.phase == Phase::Active);
@@ -154,10 +164,13 @@ impl RunWriter {
         (self.clock, self.banked) = (self.clock.map(|_| Instant::now()), 0.0);
         let before = self.unsynced.len();
         let digest = chain::write_line(&mut self.unsynced, self.state.log_digest, &encode(&entry)?);
+        let news = self.state.news(&entry);
         self.state.apply(entry, digest).map_err(|illegal| {
             self.unsynced.truncate(before);
             Problem::internal(format_args!("event {seq} is illegal: {illegal}"))
-        })
+        })?;
+        self.unsynced_news.extend(news);
+        Ok(())
     }
 
     pub fn sync(&mut self) -> Result<(), Problem> {
@@ -171,6 +184,8 @@ impl RunWriter {
         }
         self.file = Some(file);
         self.unsynced.clear();
+        self.bulletin
+            .post(&self.state, self.unsynced_news.drain(..));
         Ok(())
     }
 
@@ -195,6 +210,8 @@ impl RunWriter {
             file: Some(file),
             unsynced: Vec::new(),
             batch: 0,
+            unsynced_news: Vec::new(),
+            bulletin: Bulletin::default(),
             clock: Some(Instant::now()),
             banked: 0.0,
             folder,

@@ -79,7 +79,7 @@ fn event(run: &RunState, kind: u8, text: &str, number: f64) -> Event {
             reason: text.into(),
             calls: ["work", "score", "other"]
                 .map(|it| Call {
-                    inputs: fields.clone(),
+                    inputs: fields.clone().into(),
                     ..Call::to(it)
                 })
                 .into(),
@@ -256,6 +256,18 @@ fn a_request_is_applied_once_even_if_its_file_comes_back() {
     writer.take_requests().unwrap();
     assert_eq!(writer.state().notes, ["hi"]);
     assert!(!file.exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_watch_tells_of_a_write() {
+    let (_scratch, run, mut writer) = start();
+    let (tell, told) = std::sync::mpsc::channel();
+    let _watch = run.watch(move || _ = tell.send(())).unwrap();
+    writer.append(note("a")).unwrap();
+    writer.sync().unwrap();
+    told.recv_timeout(std::time::Duration::from_secs(60))
+        .unwrap();
 }
 
 #[test]

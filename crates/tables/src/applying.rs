@@ -5,7 +5,7 @@ use sa_record::{CardColumn, ColumnKind, Domain, ModelCard, Problem, Study};
 use crate::faults::{self, Quote};
 use crate::field::Field;
 use crate::request::Request;
-use crate::table::unguarded;
+use crate::stored::unguarded;
 use crate::{Column, Sheet, Table, Values};
 
 impl Sheet {

@@ -10,7 +10,7 @@ use sa_record::{Code, Problem};
 
 use crate::dialect::Dialect;
 use crate::grid::{Block, Row};
-use crate::{limits, pattern, table};
+use crate::{limits, pattern, stored};
 
 pub struct Delimited<'a> {
     text: Cow<'a, str>,
@@ -33,7 +33,7 @@ impl<'a> Delimited<'a> {
 
     pub fn split(&self, file: &str) -> Result<Vec<Block<'_>>, Problem> {
         let (text, dialect) = (self.respaced.as_deref().unwrap_or(&self.text), self.dialect);
-        let parts = table::blocks(text.as_bytes());
+        let parts = stored::blocks(text.as_bytes());
         let counts = parts.par_iter().map(|part| {
             let count = |byte| memchr::memchr_iter(byte, &text.as_bytes()[part.clone()]).count();
             (

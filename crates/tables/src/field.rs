@@ -7,7 +7,7 @@ use crate::cell::{self, Missing};
 use crate::dates::{self, Order};
 use crate::grid::Row;
 use crate::names::{Header, fold};
-use crate::table::unguarded;
+use crate::stored::unguarded;
 
 pub struct Field {
     pub header: Header,

@@ -55,8 +55,8 @@ impl<'a> Layout<'a> {
             ));
         }
         let header_row = header.as_ref().map(|it| rows[it.index]);
-        let repeatable = rows[top..start].to_vec();
-        let mut body = rows.split_off(start);
+        let repeatable: Vec<Row> = rows.drain(..start).skip(top).collect();
+        let mut body = rows;
         let mut left_out = Vec::new();
         let mut leave = |reason: &str, lines: Vec<usize>| {
             left_out.extend(left_out_rows(reason.to_owned(), lines));

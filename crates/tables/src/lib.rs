@@ -27,6 +27,7 @@ mod request;
 mod selection;
 mod sheet;
 mod split;
+mod stored;
 mod survey;
 mod table;
 mod target;

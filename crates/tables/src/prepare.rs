@@ -189,10 +189,8 @@ impl Selection<'_> {
         } else {
             distinct.count()
         };
-        // Folds would each score another model than the one that is handed over.
-        let is_frozen = self.choice.predictor || self.study.leaves_a_tool();
         let is_auto = self.study.reasoner.provider == ReasonerKind::Auto;
-        let is_open = is_auto && request.share.is_none() && !is_frozen;
+        let is_open = is_auto && request.share.is_none();
         if is_open && ordered.is_none() && independent < TableStudy::FEW_ROWS {
             let folds = bundles.folds(lots).ok_or_else(|| self.inseparable())?;
             let holdout = Holdout::CrossValidation {

@@ -62,17 +62,19 @@ impl Sheet {
     }
 
     /// Every column that is not ignored, with dates as text.
-    pub fn to_table(&self, study: &Study) -> Result<Table, Problem> {
+    pub fn into_table(self, study: &Study) -> Result<Table, Problem> {
         let ignored = self.find_all(&study.ignore)?;
-        let kept = (0..self.fields.len()).filter(|it| !ignored.contains(it));
-        let kept: Vec<&Field> = kept.map(|it| &self.fields[it]).collect();
-        let numeric: Vec<&Field> = kept.iter().copied().filter(|it| it.is_number()).collect();
-        faults::check(self, &numeric, study, faults::Quote::Cells)?;
-        let columns = kept.iter().map(|it| Column {
-            name: it.name().to_owned(),
+        let fields = self.fields.iter().enumerate();
+        let numeric = fields.filter(|(at, it)| it.is_number() && !ignored.contains(at));
+        let numeric: Vec<&Field> = numeric.map(|it| it.1).collect();
+        faults::check(&self, &numeric, study, faults::Quote::Cells)?;
+        let fields = self.fields.into_iter().enumerate();
+        let kept = fields.filter(|it| !ignored.contains(&it.0));
+        let columns = kept.map(|(_, it)| Column {
+            name: it.variable.name,
             values: match it.kind {
-                ColumnKind::Number => Values::Numbers(it.numbers.clone()),
-                ColumnKind::Date | ColumnKind::Text => Values::Text(it.texts.clone()),
+                ColumnKind::Number => Values::Numbers(it.numbers),
+                ColumnKind::Date | ColumnKind::Text => Values::Text(it.texts),
             },
         });
         Ok(Table {

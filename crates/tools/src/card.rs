@@ -23,6 +23,7 @@ pub(crate) fn model_card(
         output: column(&study.target, working)?,
         metrics: verdict.score.metrics.clone(),
         provisional: verdict.provisional,
+        cross_validated: study.is_cross_validated(),
         tags: tags.into_iter().collect(),
     })
 }

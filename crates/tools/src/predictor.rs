@@ -86,25 +86,38 @@ impl Frozen {
         })
     }
 
+    /// The formula or trained model that it was frozen from.
+    pub fn model(&self) -> Option<&Artifact> {
+        self.formula.as_ref().or(self.files.get(MODEL))
+    }
+
     /// Runs it on `features`, which must hold nothing else. A failure may quote them.
+    /// Cross-validation gives a fold's `model` in place of its own.
     pub fn predict(
         &self,
+        model: Option<&[u8]>,
         executor: &Executor,
         folder: &RunFolder,
         features: &Table,
         like: &Values,
         job: &dyn JobContext,
     ) -> Result<Values, Problem> {
-        let (predictor, files) = self.read(folder)?;
+        let (predictor, files) = self.read(folder, model)?;
         Ok(predictor.run(executor, &files, features, like, job)?.0)
     }
 
-    pub(crate) fn read(&self, folder: &RunFolder) -> Result<(Predictor, Files), Problem> {
+    pub(crate) fn read(
+        &self,
+        folder: &RunFolder,
+        model: Option<&[u8]>,
+    ) -> Result<(Predictor, Files), Problem> {
         let read = |artifact| folder.read(artifact, Clearance::PUBLIC);
         let predictor = serde_json::from_slice(&read(&self.predictor)?);
         let mut files = Files::default();
-        for artifact in self.files.values() {
-            files.add(&path_of(&artifact.name), &read(artifact)?[..], false)?;
+        for (&role, artifact) in &self.files {
+            let own = read(artifact)?;
+            let content = model.filter(|_| role == MODEL).unwrap_or(&own);
+            files.add(&path_of(&artifact.name), content, false)?;
         }
         Ok((predictor.map_err(Problem::internal)?, files))
     }

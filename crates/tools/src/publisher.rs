@@ -28,7 +28,7 @@ pub fn package_predictor(run: &RunState, folder: &RunFolder) -> Result<Vec<Made>
     let candidate = verdict.score.candidate.and_then(|id| run.artifact(id));
     let (candidate, working) = candidate.zip(run.working_table()).ok_or_else(lacking)?;
     let frozen = Frozen::of(run, candidate)?;
-    let (predictor, mut files) = frozen.read(folder)?;
+    let (predictor, mut files) = frozen.read(folder, None)?;
     let rows = Table::from_csv(&folder.read(working, Clearance::PUBLIC)?)?;
     let card = model_card(study, &rows, verdict, &predictor.tags)?;
 
@@ -135,9 +135,13 @@ fn made_with<'a>(run: &'a RunState, first: &Artifact, name: &str) -> Option<&'a 
     later.find(|it| it.job == first.job && it.name == name)
 }
 
-/// The rows that an evaluator was given, and what the predictor made of them.
+/// The sealed rows or folds that an evaluator was given, and what was predicted for them.
 fn sealed_parts<'a>(run: &'a RunState, job: &Job) -> Option<(&'a Artifact, &'a Artifact)> {
-    let answers = run.artifact(*job.artifact_inputs.get(names::ANSWERS)?)?;
+    let mut given = job
+        .artifact_inputs
+        .values()
+        .filter_map(|&id| run.artifact(id));
+    let answers = given.find(|it| !it.is_public() && it.kind == kinds::TABLE)?;
     let output = run.artifacts.iter().find(|it| it.job == Some(job.id))?;
     Some((answers, output))
 }
@@ -198,9 +202,15 @@ fn readme(id: &str, tool: &Tool, card: &ModelCard, predictor: &Predictor) -> Str
     let metrics = card.metrics.iter();
     let metrics =
         metrics.map(|(name, value)| format!("| {} | {} |\n", inert(name), format_metric(*value)));
-    let caution = card
-        .provisional
-        .then_some(" They were few, so the score is provisional.");
+    let scoring = match (card.cross_validated, card.provisional) {
+        (true, _) => {
+            "By cross-validation: each fold of the rows was predicted by the same method, fitted without that fold. The model here was then fitted to all of them."
+        }
+        (_, true) => {
+            "On rows that were sealed while it was trained. They were few, so the score is provisional."
+        }
+        _ => "On rows that were sealed while it was trained.",
+    };
     let install = match &predictor.requirements[..] {
         [] => String::new(),
         packages => format!("python -m pip install {}\n", packages.join(" ")),
@@ -213,7 +223,7 @@ fn readme(id: &str, tool: &Tool, card: &ModelCard, predictor: &Predictor) -> Str
         ("ZIP", &zip_name(id)),
         ("INPUTS", &card.inputs.iter().map(row).collect::<String>()),
         ("METRICS", &metrics.collect::<String>()),
-        ("CAUTION", caution.unwrap_or_default()),
+        ("SCORING", scoring),
         ("INSTALL", &install),
     ];
     fill(include_str!("../templates/predictor.md.in"), &values)

@@ -1,5 +1,6 @@
 //! A run's events, in pages or as a live stream.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Json;
@@ -10,14 +11,21 @@ use axum::response::sse::{Event, KeepAlive};
 use axum::response::{IntoResponse, Response, Sse};
 use futures_util::{StreamExt, stream};
 use sa_record::{Activity, Problem};
-use sa_runtime::{EventPage, Runtime};
+use sa_runtime::{EventPage, Runtime, Watch};
 use serde::Serialize;
+use tokio::sync::Notify;
+use tokio::time::{sleep, timeout};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::runs::{Page, Run};
 use crate::extract::{Path, Query};
 use crate::reply::{Failure, blocking};
+
+/// How often a run is read: while it runs, at rest, and at rest with a watch on its log.
+const RUNNING: Duration = Duration::from_millis(50);
+const AT_REST: Duration = Duration::from_millis(500);
+const WATCHED: Duration = Duration::from_secs(30);
 
 /// What changes without an event: a crash, or a job's progress.
 #[derive(Clone, PartialEq, Serialize, ToSchema)]
@@ -84,6 +92,7 @@ impl Follower {
     /// Waits for something to say. Gives itself back unless that was the last word.
     async fn next(mut self) -> (Messages, Option<Self>) {
         self.limit = self.limit.max(1);
+        let (written, mut watch) = (Arc::new(Notify::new()), None);
         loop {
             let EventPage {
                 events,
@@ -112,8 +121,19 @@ impl Follower {
             if !messages.is_empty() {
                 return (messages, (!(caught_up && state.is_final())).then_some(self));
             }
-            let running = state == sa_record::State::Running;
-            tokio::time::sleep(Duration::from_millis(if running { 50 } else { 500 })).await;
+            match watch {
+                _ if state == sa_record::State::Running => sleep(RUNNING).await,
+                Some(Some(_)) => _ = timeout(WATCHED, written.notified()).await,
+                Some(None) => sleep(AT_REST).await,
+                // The run is then read again, in case it was written to meanwhile.
+                None => watch = Some(self.watch(written.clone()).await),
+            }
         }
+    }
+
+    async fn watch(&self, written: Arc<Notify>) -> Option<Watch> {
+        let (runtime, run) = (self.runtime.clone(), self.run.clone());
+        let watch = blocking(move || Ok(runtime.watch(&run, move || written.notify_one())));
+        watch.await.ok()?
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn profile(run: &RunState) -> String {
     let Some(job) = first_profile(run) else {
         return String::new();
     };
-    let outputs = fields("", &rounded(&job.outputs), PROFILE_TOKENS);
+    let outputs = fields("", &rounded(&job.outputs.to_fields()), PROFILE_TOKENS);
     format!("# Profile of the working rows ({})\n{outputs}", job.id)
 }
 
@@ -82,7 +82,7 @@ fn decision(run: &RunState, briefing: &Briefing, place: usize, most: usize) -> S
     for (call, refused) in decision.calls.iter().enumerate() {
         if jobs().all(|job| job.call != call) {
             let _ = writeln!(text, "Not run: {}", json!(refused.capability));
-            text += &fields("inputs", &refused.inputs, most);
+            text += &fields("inputs", &refused.inputs.to_fields(), most);
         }
     }
     for refusal in &decision.problems {
@@ -115,9 +115,9 @@ fn job(job: &Job, most: usize) -> String {
         .iter()
         .map(|(name, &it)| (name.clone(), it.into()));
     text.push('\n');
-    text += &fields("inputs", &job.inputs, most);
+    text += &fields("inputs", &job.inputs.to_fields(), most);
     text += &fields("metrics", &rounded(&metrics.collect()), most.max(120));
-    text += &fields("outputs", &rounded(&job.outputs), most);
+    text += &fields("outputs", &rounded(&job.outputs.to_fields()), most);
     text.extend(job.problem.iter().map(|it| problem("error", it, most)));
     text
 }

@@ -141,7 +141,7 @@ fn a_models_copy_of_an_example_is_read_as_that_example() {
         .find_map(|it| it.strip_prefix("Example inputs: "));
     let inputs: Value = serde_json::from_str(example.unwrap()).unwrap();
     let call = only_call(json!({"capability": "lab.run", "inputs": inputs}));
-    assert_eq!(call.unwrap().inputs, capability().example);
+    assert_eq!(call.unwrap().inputs.to_fields(), capability().example);
 }
 
 #[test]

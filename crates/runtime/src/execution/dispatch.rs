@@ -58,7 +58,7 @@ impl Driver {
                 clearance: Clearance::PUBLIC,
                 granted: granted.collect(),
             };
-            let job = self.job(job.id, job.inputs.clone(), admitted);
+            let job = self.job(job.id, job.inputs.to_fields(), admitted);
             arrays.entry(name.clone()).or_default().insert(*task, job);
         }
         arrays

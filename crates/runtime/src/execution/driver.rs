@@ -199,7 +199,11 @@ impl Driver {
                     .map(|()| None);
             }
         };
-        let job = self.job(run.next_job(), run.due_call(call).inputs.clone(), admitted);
+        let job = self.job(
+            run.next_job(),
+            run.due_call(call).inputs.to_fields(),
+            admitted,
+        );
         let artifacts = job.given();
         self.writer.append(Event::JobStarted {
             job: job.id,

@@ -23,7 +23,7 @@ pub(super) fn fan_out(run: &RunState, calls: Vec<Call>) -> (Vec<Call>, Vec<Strin
         ReasonerKind::Plan => MOST_POINTS,
         _ => MOST_POINTS.min(steps.limit.saturating_sub(steps.used) as usize),
     };
-    let (mut all, mut swept) = (Vec::new(), BTreeSet::new());
+    let (mut all, mut swept) = (Vec::with_capacity(calls.len()), BTreeSet::new());
     for call in calls {
         let fits =
             !call.sweep.is_empty() && (1..=room.saturating_sub(all.len())).contains(&call.points());
@@ -109,7 +109,7 @@ impl Driver {
 
     /// A program's are those of the small JSON files that it wrote, which are added to `read`.
     fn outputs(&self, job: &Job, read: &mut Vec<ArtifactId>) -> Result<Fields, Problem> {
-        let mut outputs = job.outputs.clone();
+        let mut outputs = job.outputs.to_fields();
         if job.capability == names::EXECUTE {
             outputs.clear();
             let made = job

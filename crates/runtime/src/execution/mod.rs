@@ -6,10 +6,10 @@ mod closing;
 mod deciding;
 mod dispatch;
 mod driver;
+mod folds;
 mod gathering;
 mod job;
 mod publishing;
-mod refit;
 pub(crate) mod sealed;
 mod signals;
 

@@ -1,45 +1,40 @@
 //! The first stage of a sealed evaluation: the Runtime applies the candidate to the sealed rows'
 //! features. The candidate never sees their targets, and the evaluator never runs the candidate.
 
-use std::sync::{Arc, Mutex};
-
 use sa_executor::Executor;
 use sa_record::{
-    Artifact, ArtifactId, Candidate, Clearance, Code, Fields, JobContext, Problem, RunState, Stop,
-    TableStudy, kinds, names,
+    Artifact, ArtifactId, Candidate, Clearance, Code, JobContext, Problem, RunState, TableStudy,
+    kinds, names,
 };
 use sa_tables::{Column, Table, Values};
 use sa_tools::Frozen;
 
 use super::admission::Admitted;
+use super::folds::{Fitting, Fold};
 use super::job::Job;
-use super::refit::Refit;
-use crate::registry::{Offer, Registry};
-use crate::runtime::lock;
+use crate::registry::Registry;
 
 /// The private table of a holdout's rows.
 pub(crate) const SEALED_ROWS: &str = "sealed.csv";
 /// The private table whose column [`FOLD`] gives each working row's fold.
 pub(crate) const SEALED_FOLDS: &str = "folds.csv";
 pub(crate) const FOLD: &str = "fold";
+/// The input under which an evaluator's record names that table.
+const FOLDS: &str = "folds";
 
 pub(super) struct Trial {
     working: Artifact,
     sealed: Artifact,
-    method: Method,
-}
-
-enum Method {
-    Formula,
-    Predictor(Box<Frozen>),
-    /// The call that made the candidate, to be repeated for each fold.
-    CrossValidation(Arc<Offer>, Fields),
+    /// None if the candidate is a bare formula.
+    frozen: Option<Frozen>,
+    /// Set where the study is cross-validated.
+    fitting: Option<Fitting>,
 }
 
 /// Predictions for some rows, beside the mean target of the rows that were fitted.
-struct Predictions {
-    predicted: Vec<f64>,
-    baseline: Vec<f64>,
+pub(super) struct Predictions {
+    pub predicted: Values,
+    pub baseline: Values,
 }
 
 impl Trial {
@@ -66,18 +61,18 @@ impl Trial {
         registry: &Registry,
     ) -> Result<Self, Problem> {
         let missing = || Problem::internal("a table study lacks one of its parts");
-        let method = if study.is_cross_validated() {
-            let job = candidate
-                .job
-                .and_then(|id| run.job(id))
-                .ok_or_else(missing)?;
+        let frozen = (candidate.kind == kinds::PREDICTOR).then(|| Frozen::of(run, candidate));
+        let frozen = frozen.transpose()?;
+        let fitting = || -> Result<Fitting, Problem> {
+            let model = frozen.as_ref().map_or(Some(candidate), Frozen::model);
+            let job = model.and_then(|it| run.job(it.job?)).ok_or_else(missing)?;
             let lease = run.contract.lease(&job.capability).ok_or_else(missing)?;
-            Method::CrossValidation(registry.leased(lease)?.clone(), job.inputs.clone())
-        } else if candidate.kind == kinds::PREDICTOR {
-            Method::Predictor(Frozen::of(run, candidate)?.into())
-        } else {
-            Method::Formula
+            Ok(Fitting {
+                offer: registry.leased(lease)?.clone(),
+                inputs: job.inputs.to_fields(),
+            })
         };
+        let fitting = study.is_cross_validated().then(fitting).transpose()?;
         let sealed = run
             .artifacts
             .iter()
@@ -85,21 +80,18 @@ impl Trial {
         Ok(Self {
             working: run.working_table().ok_or_else(missing)?.clone(),
             sealed: sealed.ok_or_else(missing)?.clone(),
-            method,
+            frozen,
+            fitting,
         })
     }
 
     /// What it reads besides the candidate: the rows to be scored, and a predictor's files.
     pub fn given(&self) -> Vec<(String, ArtifactId)> {
-        let (answers, files) = match &self.method {
-            Method::CrossValidation(..) => (&self.working, None),
-            Method::Predictor(frozen) => (&self.sealed, Some(&frozen.files)),
-            Method::Formula => (&self.sealed, None),
+        let rows = match self.fitting {
+            Some(_) => vec![(&names::ANSWERS, &self.working), (&FOLDS, &self.sealed)],
+            None => vec![(&names::ANSWERS, &self.sealed)],
         };
-        let given = files
-            .into_iter()
-            .flatten()
-            .chain([(&names::ANSWERS, answers)]);
+        let given = self.frozen.iter().flat_map(|it| &it.files).chain(rows);
         given
             .map(|(input, it)| ((*input).to_owned(), it.id))
             .collect()
@@ -112,40 +104,37 @@ impl Trial {
         let working = job.folder.read(&self.working, job.admitted.clearance)?;
         let sealed = job.folder.read(&self.sealed, job.admitted.clearance)?;
         let (fitted, rows) = (Table::from_csv(&working)?, Table::from_csv(&sealed)?);
-        let numbers = |it: Predictions| (Values::Numbers(it.predicted), it.baseline);
-        let (answers, (predicted, baseline)) = match &self.method {
-            Method::Formula => (
-                sealed,
-                numbers(apply(
-                    &context.read(names::CANDIDATE)?,
-                    study,
-                    &fitted,
-                    &rows,
-                )?),
-            ),
-            Method::CrossValidation(offer, inputs) => {
+        let (answers, predictions) = match &self.fitting {
+            Some(fitting) => {
                 let folds = rows.numbers(FOLD)?;
+                let predict =
+                    |fold: Fold| match self.frozen.as_ref().filter(|it| it.formula.is_none()) {
+                        Some(frozen) => run_predictor(frozen, Some(fold.model), job, study, &fold),
+                        None => apply_formula(study, &fold),
+                    };
                 (
                     working,
-                    numbers(cross_validate(
-                        context, offer, inputs, study, &fitted, folds,
-                    )?),
+                    fitting.cross_validate(context, &fitted, folds, predict)?,
                 )
             }
-            Method::Predictor(frozen) => {
-                let (features, like) = (
-                    rows.select(&study.features)?,
-                    &fitted.column(&study.target.name)?.values,
-                );
-                let executor = Executor(job.runtime.plugins.clone());
-                let predicted = frozen.predict(&executor, &job.folder, &features, like, context);
-                let predicted = predicted.map_err(|problem| discreet(problem, context))?;
-                (sealed, (predicted, baseline(study, &fitted, rows.rows())))
+            None => {
+                let model = &context.read(names::CANDIDATE)?;
+                let fold = Fold {
+                    model,
+                    fitted: &fitted,
+                    sealed: &rows,
+                    job: context,
+                };
+                let predictions = match &self.frozen {
+                    Some(frozen) => run_predictor(frozen, None, job, study, &fold),
+                    None => apply_formula(study, &fold),
+                };
+                (sealed, predictions?)
             }
         };
         let columns = [
-            (names::PREDICTED, predicted),
-            (names::BASELINE, Values::Numbers(baseline)),
+            (names::PREDICTED, predictions.predicted),
+            (names::BASELINE, predictions.baseline),
         ];
         let columns = columns.map(|(name, values)| Column {
             name: name.to_owned(),
@@ -177,10 +166,11 @@ fn discreet(problem: Problem, job: &dyn JobContext) -> Problem {
     )
 }
 
-/// The mean target of the fitted rows, for each of `rows`. Classes of text have none.
-fn baseline(study: &TableStudy, fitted: &Table, rows: usize) -> Vec<f64> {
-    let targets = fitted.numbers(&study.target.name).unwrap_or_default();
-    vec![targets.iter().sum::<f64>() / targets.len() as f64; rows]
+/// The mean target of the fitted rows, for each sealed one. Classes of text have none.
+fn baseline(study: &TableStudy, fold: &Fold) -> Values {
+    let targets = fold.fitted.numbers(&study.target.name).unwrap_or_default();
+    let mean = targets.iter().sum::<f64>() / targets.len() as f64;
+    Values::Numbers(vec![mean; fold.sealed.rows()])
 }
 
 pub(super) fn parse_candidate(bytes: &[u8]) -> Result<Candidate, Problem> {
@@ -190,66 +180,33 @@ pub(super) fn parse_candidate(bytes: &[u8]) -> Result<Candidate, Problem> {
     })
 }
 
-fn apply(
-    candidate: &[u8],
-    study: &TableStudy,
-    fitted: &Table,
-    sealed: &Table,
-) -> Result<Predictions, Problem> {
-    let features = sealed.select(&study.features)?;
-    let predicted = sa_science::predict(&parse_candidate(candidate)?, &features, sealed.rows());
+fn apply_formula(study: &TableStudy, fold: &Fold) -> Result<Predictions, Problem> {
+    let (features, rows) = (fold.sealed.select(&study.features)?, fold.sealed.rows());
+    let predicted = sa_science::predict(&parse_candidate(fold.model)?, &features, rows);
+    let predicted = predicted.map_err(|problem| Problem {
+        code: Code::JobFailed,
+        ..problem
+    })?;
     Ok(Predictions {
-        predicted: predicted.map_err(|problem| Problem {
-            code: Code::JobFailed,
-            ..problem
-        })?,
-        baseline: baseline(study, fitted, sealed.rows()),
+        predicted: Values::Numbers(predicted),
+        baseline: baseline(study, fold),
     })
 }
 
-/// Predicts each fold with a candidate that was made, from the start, without that fold.
-fn cross_validate(
-    job: &dyn JobContext,
-    offer: &Offer,
-    inputs: &Fields,
+/// With `model` in place of its own, if one is given.
+fn run_predictor(
+    frozen: &Frozen,
+    model: Option<&[u8]>,
+    job: &Job,
     study: &TableStudy,
-    table: &Table,
-    folds: &[f64],
+    fold: &Fold,
 ) -> Result<Predictions, Problem> {
-    let mut all = Predictions {
-        predicted: vec![f64::NAN; folds.len()],
-        baseline: vec![f64::NAN; folds.len()],
-    };
-    let count = folds.iter().copied().fold(0.0, f64::max) as usize + 1;
-    for fold in 0..count {
-        let (sealed, rest): (Vec<_>, Vec<_>) =
-            (0..folds.len()).partition(|&row| folds[row] as usize == fold);
-        let fitted = table.take(&rest);
-        let refit = Refit {
-            job,
-            inputs,
-            fold,
-            table: fitted.to_csv(),
-            candidate: Mutex::default(),
-            left_for_others: job.seconds_left() * (1.0 - 1.0 / (count - fold) as f64),
-        };
-        offer.capability().execute(&refit).map_err(|problem| {
-            let message = format!("With one fold sealed, the fit failed. {}", problem.message);
-            Problem::job_failed(message, problem.hint)
-        })?;
-        if job.stop() == Some(Stop::Interrupted) {
-            return Err(Problem::internal("an interrupted job's result was kept"));
-        }
-        let some = apply(
-            &lock(&refit.candidate),
-            study,
-            &fitted,
-            &table.take(&sealed),
-        )?;
-        for (place, &row) in sealed.iter().enumerate() {
-            all.predicted[row] = some.predicted[place];
-            all.baseline[row] = some.baseline[place];
-        }
-    }
-    Ok(all)
+    let features = fold.sealed.select(&study.features)?;
+    let like = &fold.fitted.column(&study.target.name)?.values;
+    let executor = Executor(job.runtime.plugins.clone());
+    let predicted = frozen.predict(model, &executor, &job.folder, &features, like, fold.job);
+    Ok(Predictions {
+        predicted: predicted.map_err(|problem| discreet(problem, fold.job))?,
+        baseline: baseline(study, fold),
+    })
 }

@@ -56,7 +56,7 @@ pub(super) fn planned(study: Study, registry: &Registry, store: &Store) -> Resul
         target: None,
         reasoner: ReasonerSpec {
             provider: ReasonerKind::Plan,
-            steps: vec![step],
+            steps: [step].into(),
             ..ReasonerSpec::default()
         },
         ..study

@@ -186,7 +186,7 @@ fn scores_sealed_rows(offer: &Offer) -> bool {
 fn example(offer: &Offer) -> Step {
     Step {
         capability: Some(name(offer).to_owned()),
-        inputs: offer.info().spec.example.clone(),
+        inputs: offer.info().spec.example.clone().into(),
         ..Step::default()
     }
 }

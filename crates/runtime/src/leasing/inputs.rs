@@ -6,7 +6,7 @@ use sa_record::{
     ArtifactId, Input, ModelCard, Problem, Solver, Study, TableOutline, TableStudy, Visibility,
     kinds,
 };
-use sa_store::Store;
+use sa_store::{Hashed, Store};
 use sa_tables::{Column, Sealed, Sheet, Table, Values};
 
 use super::material::{Content, Item, Material};
@@ -116,11 +116,11 @@ impl Intake {
         };
         self.add_table(
             sealed_name,
-            &sealed,
+            sealed,
             Visibility::EvaluatorPrivate,
             sealed_from,
         );
-        self.add_table(&name, &prepared.working, Visibility::Public, original);
+        self.add_table(&name, prepared.working, Visibility::Public, original);
         Ok(prepared.study)
     }
 
@@ -134,12 +134,12 @@ impl Intake {
         let (features, written) = (sheet.features(card, study)?, sheet.as_written()?);
         loaded.input.left_out_rows = sheet.left_out;
         let original = self.add_file(source.file_name, kinds::FILE, loaded);
-        self.add_table(&source.name, &features, source.visibility, original);
+        self.add_table(&source.name, features, source.visibility, original);
         self.material.add(Item {
             name: applying::as_written(&source.name),
             kind: kinds::FILE,
             visibility: source.visibility,
-            content: Content::Bytes(written),
+            content: Content::Bytes(Hashed::new(written)),
             made_from: vec![original],
         });
         Ok(())
@@ -153,10 +153,10 @@ impl Intake {
             self.solvers.push((name, solver));
         } else if source.holds_a_table(study) {
             let (mut loaded, sheet) = source.read_table(study)?;
-            let table = sheet.to_table(study)?;
-            loaded.input.left_out_rows = sheet.left_out;
+            loaded.input.left_out_rows = sheet.left_out.clone();
+            let table = sheet.into_table(study)?;
             let original = self.add_file(source.file_name, kinds::FILE, loaded);
-            self.add_table(&name, &table, visibility, original);
+            self.add_table(&name, table, visibility, original);
         } else {
             let is_prose = source.ends_in(&["txt", "md", "rst", "tex"]);
             self.add_file(
@@ -185,12 +185,12 @@ impl Intake {
         })
     }
 
-    fn add_table(&mut self, name: &str, table: &Table, visibility: Visibility, from: ArtifactId) {
+    fn add_table(&mut self, name: &str, table: Table, visibility: Visibility, from: ArtifactId) {
         self.material.add(Item {
             name: name.to_owned(),
             kind: kinds::TABLE,
             visibility,
-            content: Content::Bytes(table.to_csv()),
+            content: Content::Table(table),
             made_from: vec![from],
         });
     }

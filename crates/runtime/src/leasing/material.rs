@@ -2,9 +2,14 @@
 
 use std::fs::File;
 use std::path::PathBuf;
+use std::thread;
 
 use sa_record::{Artifact, ArtifactId, Code, Problem, Visibility};
-use sa_store::{Blob, OrProblem, RunFolder};
+use sa_store::{Blob, Hashed, OrProblem, RunFolder};
+use sa_tables::Table;
+
+/// How many are stored side by side, so that one is formatted while another waits for the disk.
+const AT_ONCE: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Material(Vec<Item>);
@@ -18,7 +23,9 @@ pub(super) struct Item {
 }
 
 pub(super) enum Content {
-    Bytes(Vec<u8>),
+    Bytes(Hashed),
+    /// Written out only if the run starts, which a preview does not.
+    Table(Table),
     /// Too large, perhaps, to hold in memory; it must still be this blob when it is copied.
     File(PathBuf, Blob),
 }
@@ -38,27 +45,39 @@ impl Material {
     }
 
     pub fn store(self, folder: &RunFolder) -> Result<Vec<Artifact>, Problem> {
-        let store = |(item, n): (Item, usize)| {
+        let store = |item: &Item, n| {
             let blob = item.content.store(folder, item.visibility)?;
             Ok(Artifact {
                 id: ArtifactId(n),
-                name: item.name,
+                name: item.name.clone(),
                 kind: item.kind.to_owned(),
                 sha256: blob.sha256,
                 size: blob.size,
                 visibility: item.visibility,
                 job: None,
-                inputs: item.made_from,
+                inputs: item.made_from.clone(),
             })
         };
-        self.0.into_iter().zip(1..).map(store).collect()
+        let mut artifacts = Vec::new();
+        for items in self.0.chunks(AT_ONCE) {
+            let numbered = items.iter().zip(artifacts.len() + 1..);
+            artifacts.extend(thread::scope(|scope| {
+                let threads = numbered.map(|(item, n)| scope.spawn(move || store(item, n)));
+                let ends = Vec::from_iter(threads).into_iter().map(|it| it.join());
+                let panicked = |_| Err(Problem::internal("storing an input panicked"));
+                ends.map(|it| it.unwrap_or_else(panicked))
+                    .collect::<Result<Vec<_>, _>>()
+            })?);
+        }
+        Ok(artifacts)
     }
 }
 
 impl Content {
     fn store(&self, folder: &RunFolder, visibility: Visibility) -> Result<Blob, Problem> {
         match self {
-            Self::Bytes(bytes) => folder.put(visibility, &mut &bytes[..]),
+            Self::Bytes(bytes) => folder.put_hashed(visibility, bytes),
+            Self::Table(table) => folder.put_written(visibility, |it| table.write_csv(it)),
             Self::File(path, expected) => {
                 let mut file = File::open(path).or_cannot("read", path)?;
                 let blob = folder.put(visibility, &mut file)?;

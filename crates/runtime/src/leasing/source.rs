@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use sa_plugins::Files;
-use sa_record::{Code, ColumnKind, Digest, Input, InputSource, Problem, Solver, Study, Visibility};
-use sa_store::{Attachment, Blob, MAX_ATTACHMENT_BYTES, Store};
+use sa_record::{Code, ColumnKind, Input, InputSource, Problem, Solver, Study, Visibility};
+use sa_store::{Attachment, Blob, Hashed, MAX_ATTACHMENT_BYTES, Store};
 use sa_tables::Sheet;
 use sa_tools::solver;
 
@@ -153,8 +153,8 @@ impl Source {
     }
 
     fn in_memory(&self, bytes: Vec<u8>) -> Loaded {
-        let (sha256, size) = (Digest::of(&bytes), bytes.len() as u64);
-        self.loaded(Blob { sha256, size }, Content::Bytes(bytes))
+        let bytes = Hashed::new(bytes);
+        self.loaded(bytes.blob(), Content::Bytes(bytes))
     }
 
     fn loaded(&self, Blob { sha256, size }: Blob, content: Content) -> Loaded {

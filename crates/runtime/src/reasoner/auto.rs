@@ -1,6 +1,6 @@
 //! Fixed rules for a table study: profile; search, fit or train; freeze a tool; evaluate once.
 
-use sa_record::{Call, Ending, Fields, Problem, RunState, TableStudy, kinds, names};
+use sa_record::{Call, Ending, Problem, RunState, SharedMap, TableStudy, kinds, names};
 
 use super::{Choice, Reasoner, evaluation_calls, stop_on_problem};
 
@@ -30,8 +30,7 @@ fn step(run: &RunState, table: &TableStudy) -> Option<Choice> {
     let why = match &table.formula {
         Some(formula) => format!("Fit {formula} to {target}."),
         None if table.predictor => {
-            fit.inputs
-                .insert("classify".to_owned(), table.classify.into());
+            fit.inputs = SharedMap::from_iter([("classify".to_owned(), table.classify.into())]);
             format!("Train models of {target}, and choose one by cross-validation.")
         }
         None => format!("Search for a formula for {target}."),
@@ -64,16 +63,16 @@ fn step(run: &RunState, table: &TableStudy) -> Option<Choice> {
 /// Of what the latest job made.
 fn freeze(run: &RunState) -> Call {
     let made = [
-        ("model", run.newest(&[kinds::FORMULA, "model"])),
+        ("model", run.newest(&[kinds::FORMULA, kinds::MODEL])),
         ("source", run.newest(&[kinds::SOURCE])),
     ];
     let outputs = run
         .jobs
         .last()
         .into_iter()
-        .flat_map(|job| job.outputs.clone());
+        .flat_map(|job| job.outputs.entries());
     Call {
-        inputs: Fields::from_iter(
+        inputs: SharedMap::from_iter(
             outputs.filter(|it| ["requirements", "description"].contains(&&*it.0)),
         ),
         artifacts: made

@@ -1,7 +1,7 @@
 //! The recorded actions of another run, decision for decision. Calls that it had refused are left out.
 
 use sa_record::{
-    Artifact, Call, Code, Ending, Job, JobState, Problem, Reason, RunState, kinds, names,
+    Artifact, Call, Code, Ending, Job, JobState, Problem, Reason, RunState, SharedMap, kinds, names,
 };
 
 use super::{Choice, Reasoner};
@@ -11,7 +11,11 @@ pub(super) struct Replay(pub Runtime);
 
 impl Reasoner for Replay {
     fn decide(&self, run: &RunState) -> Result<Choice, Problem> {
-        self.0.with_original(run, |original| next(original, run))?
+        let folder = self.0.original_of(run)?;
+        self.0.read(&folder, |original, _| {
+            let outputs = |job: &Job| Ok(folder.whole_job(original, job)?.outputs);
+            next(&original.state, run, &outputs)
+        })
     }
 }
 
@@ -32,7 +36,11 @@ pub(crate) fn counterparts<'a>(
     jobs.map(|(call, job)| (job, repeat(call))).collect()
 }
 
-fn next(original: &RunState, run: &RunState) -> Result<Choice, Problem> {
+fn next(
+    original: &RunState,
+    run: &RunState,
+    outputs: &dyn Fn(&Job) -> Result<SharedMap, Problem>,
+) -> Result<Choice, Problem> {
     let mut environments = original.environments.iter();
     if let Some((plugin, id)) = environments.find(|it| run.environments.get(it.0) != Some(it.1)) {
         let message = format!("`{plugin}` no longer has the environment {id}, which the run used.");
@@ -50,15 +58,15 @@ fn next(original: &RunState, run: &RunState) -> Result<Choice, Problem> {
     Ok(Choice::Repeat {
         reason: format!("Repeat decision {} of run {}.", place + 1, original.id),
         calls: jobs
-            .map(|job| repeat(original, run, job, &decision.calls[job.call]))
-            .collect(),
+            .map(|job| Ok(repeat(original, run, job, &outputs(job)?)))
+            .collect::<Result<_, Problem>>()?,
         swept: decision.swept.clone(),
     })
 }
 
 /// The call, held to the artifacts, the packages and the amount of search that it had.
-fn repeat(original: &RunState, run: &RunState, job: &Job, call: &Call) -> Call {
-    let mut call = call.clone();
+fn repeat(original: &RunState, run: &RunState, job: &Job, outputs: &SharedMap) -> Call {
+    let mut call = original.decisions[job.decision].calls[job.call].clone();
     // The Runtime gives an evaluator of sealed rows the rest.
     let is_trial = job.artifact_inputs.contains_key(names::ANSWERS)
         && !call.artifacts.contains_key(names::ANSWERS);
@@ -80,14 +88,14 @@ fn repeat(original: &RunState, run: &RunState, job: &Job, call: &Call) -> Call {
         .map(|it| &*it.provider);
     let pinned = match provider {
         Some(sa_executor::PROVIDER | sa_tools::PROVIDER) => Some(("requirements", "packages")),
-        Some("ml.law_search") if job.outputs.get("cut_short") == Some(&true.into()) => {
+        Some("ml.law_search") if outputs.get("cut_short") == Some(&true.into()) => {
             Some(("work", "work"))
         }
         _ => None,
     };
-    let recorded = pinned
-        .and_then(|(input, output)| Some((input.to_owned(), job.outputs.get(output)?.clone())));
-    call.inputs.extend(recorded);
+    let recorded =
+        pinned.and_then(|(input, output)| Some((input.to_owned(), outputs.get(output)?.clone())));
+    call.inputs = call.inputs.with(recorded);
     call
 }
 

@@ -171,6 +171,7 @@ fn clearing_the_cache_touches_nothing_else_however_the_directories_nest() {
             .wait()
             .unwrap()
             .summary;
+        assert!(runtime.clear_cache().unwrap() > 0, "the run left a summary");
         let kept = [
             config.join("settings.json"),
             cache.join("mine.txt"),

@@ -42,6 +42,21 @@ fn own_predictor(prelude: &str) -> String {
 }
 
 #[test]
+fn a_formula_from_few_rows_is_cross_validated_and_then_published() {
+    let lab = Lab::new();
+    lab.write("t.csv", line(12));
+    let (run, plain) = (lab.run(REUSABLE), lab.run("inputs: {t: t.csv}\ntarget: y"));
+    published(&run);
+    assert_eq!((run.provisional, run.metrics["sealed_rows"]), (false, 12.0));
+    assert_eq!(
+        (&run.metrics, &run.result.formula),
+        (&plain.metrics, &plain.result.formula)
+    );
+    assert!(lab.text(&run, "README.md").contains("By cross-validation"));
+    lab.runtime.verify(&id(&run), None).unwrap();
+}
+
+#[test]
 fn a_formula_is_published_and_a_later_study_applies_it() {
     let lab = Lab::new();
     lab.write("t.csv", line(80));

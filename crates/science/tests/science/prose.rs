@@ -38,10 +38,10 @@ fn reports(reason: &str, words: &str) -> [String; 2] {
     let fitted = Metrics::from([("working_r2".to_owned(), 0.666_54)]);
     record_jobs(&mut run, names::FIT, vec![Ok(fitted)]);
     run.decisions[0].reason = reason;
-    run.jobs[0].inputs.insert("guess".to_owned(), json!(7));
+    run.jobs[0].inputs = [("guess".to_owned(), json!(7))].into_iter().collect();
     let outputs =
         json!({"rows": 1_234_567, "parameters": [{"name": "<b>k", "value": -0.500_090_9}]});
-    run.jobs[0].outputs = outputs.as_object().unwrap().clone();
+    run.jobs[0].outputs = outputs.as_object().unwrap().clone().into();
     let scored = Metrics::from([("r2".to_owned(), 0.499_96)]);
     record_jobs(&mut run, names::REGRESSION, vec![Ok(scored)]);
     run.decisions[1].reason = "Scoring on 50 sealed rows.".to_owned();
