@@ -238,6 +238,17 @@ fn restoring_sets_a_damaged_copy_aside_and_never_overwrites_a_different_run() {
 }
 
 #[test]
+fn an_archived_run_s_look_at_its_table_counts_once() {
+    let lab = Lab::new();
+    lab.write("t.csv", crate::lab::line(60));
+    let study = "inputs: {t: t.csv}\ntarget: y";
+    let zip = lab.runtime.archive(&id(&lab.run(study))).unwrap();
+    assert_eq!(lab.run(study).result.looks, 2);
+    lab.runtime.restore(&zip).unwrap();
+    assert_eq!(lab.run(study).result.looks, 3);
+}
+
+#[test]
 fn archiving_cut_off_at_any_point_leaves_the_run_or_a_whole_archive_and_no_half_backup() {
     for fuel in 0.. {
         let lab = Lab::new();
