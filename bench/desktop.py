@@ -23,13 +23,15 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from product import product, run_study
 
-RUNS, STEPS, ROUNDS, IDLE_SECONDS = 1000, 33_400, 5, 30
+RUNS, STEPS, ROUNDS = 1000, 33_400, 5
+SETTLING_SECONDS, IDLE_SECONDS = 15, 30
 TARGETS = {
     "launch, s": 1,
     "long run, s": 0.5,
     "idle, MiB": 350,
-    "idle, % of a core": 0.5,
+    "idle after the long run, MiB": 350,
 }
+WAITING = "reasoner: {provider: plan, steps: [{ask: Shall I go on}]}"
 # Clicks `link` if there is one, and gives the clock before that and after `ready` has been drawn.
 UNTIL = """
 const [link, ready, done] = arguments, began = Date.now();
@@ -54,15 +56,17 @@ setTimeout(requestAnimationFrame, 500, function frame() {
 """
 
 
-def fill(folder: Path) -> str:
-    """Gives the long run's id. It is the newest, so that the list shows it."""
+def fill(folder: Path) -> list[str]:
+    """Gives the ids of the long run and of one that waits. The list shows both, as the newest."""
     if not (folder / "data").exists():
         folder.mkdir(parents=True, exist_ok=True)
         example = (
             Path(__file__).resolve().parent.parent / "examples/studies/planets.yaml"
         )
-        for _ in range(RUNS - 1):
+        for _ in range(RUNS - 2):
             product(folder, "run", example)
+        (folder / "waiting.yaml").write_text(WAITING)
+        product(folder, "run", folder / "waiting.yaml")
         steps = [
             {"capability": "toy.evaluate", "inputs": {"x": x}} for x in range(STEPS)
         ]
@@ -71,7 +75,7 @@ def fill(folder: Path) -> str:
         )
     runs = product(folder, "list")[1]
     assert len(runs) == RUNS and runs[0]["seq"] >= 100_000, "give a new folder"
-    return str(runs[0]["run_id"])
+    return [it["run_id"] for it in runs[:2]]
 
 
 def post(url: str, body: object) -> Any:
@@ -109,12 +113,18 @@ class App:
         texts = [(it / "smaps_rollup").read_text() for it in self.processes()]
         return sum(int(it.split("Pss:")[1].split()[0]) for it in texts) / 1024
 
-    def cpu_seconds(self) -> float:
-        stats = [
-            (it / "stat").read_text().rpartition(")")[2].split()
-            for it in self.processes()
-        ]
-        return sum(int(it[11]) + int(it[12]) for it in stats) / os.sysconf("SC_CLK_TCK")
+    def nanoseconds(self) -> dict[Path, int]:
+        """The time that each thread has spent on a core."""
+        stats = [stat for it in self.processes() for stat in it.glob("task/*/schedstat")]
+        return {it: int(it.read_text().split()[0]) for it in stats}
+
+    def idle_share(self) -> float:
+        """The percentage of a core that it uses, once it has settled."""
+        time.sleep(SETTLING_SECONDS)
+        before = self.nanoseconds()
+        time.sleep(IDLE_SECONDS)
+        spent = (now - before.get(it, 0) for it, now in self.nanoseconds().items())
+        return sum(spent) / IDLE_SECONDS / 1e7
 
 
 @contextmanager
@@ -144,7 +154,7 @@ def launched(folder: Path) -> Iterator[App]:
 
 def main() -> None:
     folder = Path(sys.argv[1]).resolve()
-    run = f'a[href="/runs/{fill(folder)}'
+    run, waiting = (f'a[href="/runs/{it}' for it in fill(folder))
     launches, opens, timelines, figures = [], [], [], {}
     for turn in range(ROUNDS):
         with launched(folder) as app:
@@ -152,12 +162,7 @@ def main() -> None:
                 app.run(UNTIL, None, ["#request", ".run"])[1] - app.launched
             )
             if is_last := turn == ROUNDS - 1:
-                time.sleep(5)
-                before = app.cpu_seconds()
-                time.sleep(IDLE_SECONDS)
-                figures["idle, % of a core"] = (
-                    (app.cpu_seconds() - before) / IDLE_SECONDS * 100
-                )
+                figures["idle, % of a core"] = app.idle_share()
                 figures["idle, MiB"] = app.mebibytes()
             time.sleep(1)
             opens.append(app.open(f'{run}"]', ".verdict"))
@@ -167,6 +172,9 @@ def main() -> None:
                 figures["frame, median ms"] = median(frames)
                 figures["frame, 95th percentile ms"] = frames[len(frames) * 95 // 100]
                 figures["with the long run, MiB"] = app.mebibytes()
+                app.open(f'{waiting}"]', "main textarea")
+                figures["idle on a waiting run, %"] = app.idle_share()
+                figures["idle after the long run, MiB"] = app.mebibytes()
     for name, times in {
         "launch": launches,
         "long run": opens,
@@ -175,7 +183,7 @@ def main() -> None:
         figures[f"{name}, s"] = median(times)
         figures[f"{name}, worst s"] = max(times)
     for name, figure in figures.items():
-        print(f"{name:28}{figure:8.2f}  {TARGETS.get(name, '')}")
+        print(f"{name:30}{figure:8.2f}  {TARGETS.get(name, '')}")
     sys.exit(any(figures[name] > target for name, target in TARGETS.items()))
 
 

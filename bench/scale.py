@@ -35,14 +35,18 @@ def toy(**inputs: float) -> dict[str, Any]:
 
 
 def steps(folder: Path) -> Iterator[Finding]:
-    """Sequential durable steps, with the whole process counted."""
+    """Sequential durable steps with 1 KiB of output each, with the whole process counted."""
     costs = []
     for count in (1_000, 10_000, 100_000):
-        (folder / "study.yaml").write_text(json.dumps(plan(*[toy()] * count)))
+        study = plan(*(toy(x=x, output_bytes=1024) for x in range(count)))
+        (folder / "study.yaml").write_text(json.dumps(study))
         seconds, memory = measured(command(folder, "run", folder / "study.yaml"))
         costs.append(seconds / count)
         text = f"{count:,} steps: {costs[-1] * 1e6:.0f} µs each, {memory:.0f} MiB"
         yield text, costs[-1] < 1.5 * costs[0] and memory < 200
+    run = product(folder, "list")[1][0]["run_id"]
+    seconds, memory = measured(command(folder, "verify", run))
+    yield f"the longest read back: {seconds:.2f} s, {memory:.0f} MiB", memory < 200
 
 
 def listing(folder: Path) -> Iterator[Finding]:
@@ -50,7 +54,9 @@ def listing(folder: Path) -> Iterator[Finding]:
         run_study(folder, plan(toy()))
     times = [product(folder, "list")[0] for _ in range(11)]
     text = f"list of 1,000 runs: {median(times) * 1e3:.0f} ms; the first {times[0] * 1e3:.0f} ms"
-    yield text, median(times) < 0.1
+    yield text, max(times) < 0.1
+    product(folder, "storage", "clear-cache")
+    yield f"once, after clearing the cache: {product(folder, 'list')[0] * 1e3:.0f} ms", True
 
 
 def artifact(folder: Path) -> Iterator[Finding]:
@@ -73,19 +79,23 @@ def artifact(folder: Path) -> Iterator[Finding]:
 
 
 def table(folder: Path) -> Iterator[Finding]:
-    """The whole process, which also stores the file and a clean copy, beside pandas' two calls."""
+    """The whole process, which also stores the file and a clean copy, beside pandas' two calls,
+    both as a script and in a process that is already running."""
     values = np.random.default_rng(0).normal(10, 3, (1_000_000, 6))
     path = folder / "table.csv"
     np.savetxt(path, values, "%.9g", ",", header="a,b,c,d,e,f", comments="")
     study = plan({"capability": "data.profile"}) | {"inputs": {"table": "table.csv"}}
-    ours, theirs = [], []
+    script = f"import pandas; pandas.read_csv({str(path)!r}).describe()"
+    ours, scripts, calls = [], [], []
     for _ in range(5):
         ours.append(run_study(folder, study)[0])
+        scripts.append(measured([sys.executable, "-c", script])[0])
         began = time.perf_counter()
         pd.read_csv(path).describe()
-        theirs.append(time.perf_counter() - began)
-    text = f"a million rows of 6, read and profiled: {median(ours):.2f} s; pandas {median(theirs):.2f} s"
-    yield text, median(ours) <= median(theirs)
+        calls.append(time.perf_counter() - began)
+    text = f"a million rows of 6, read and profiled: {median(ours):.2f} s"
+    for peer, theirs in {"a pandas script": scripts, "its two calls": calls}.items():
+        yield f"{text}; {peer} {median(theirs):.2f} s", median(ours) <= median(theirs)
 
 
 def latency(folder: Path) -> Iterator[Finding]:
