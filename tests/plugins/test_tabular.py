@@ -97,6 +97,20 @@ def test_categories_that_look_like_numbers_stay_what_they_are(app, others):
     assert predicted == pytest.approx([5, 25, 15], abs=0.5)
 
 
+def test_few_rows_are_cross_validated_so_that_noise_is_not_accepted(app):
+    request = "Build a reusable predictor of Mass (mg)"
+    rows = list(seeds(24, 3))
+    run = ask(app, request, save(app, "few.csv", rows), "--allow-publishing")
+    assert run.succeeded().summary["publication"]["plugin"]
+    assert run.metrics["sealed_rows"] == 24 and run.metrics["r2"] > 0.9
+    assert not run.summary["provisional"]
+
+    draw = random.Random(0)
+    noise = [it | {"Mass (mg)": draw.gauss(50, 9)} for it in rows]
+    run = ask(app, request, save(app, "noise.csv", noise), "--allow-publishing")
+    assert run.summary["reason"] == "not_accepted" and run.metrics["r2"] < 0.2
+
+
 def test_a_class_that_no_sealed_row_has_makes_the_verdict_provisional(app):
     rows = [
         {"n": it, "x": it % 10 + it / 1000, "state": ["low", "high"][it % 10 > 4]}

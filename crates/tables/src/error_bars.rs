@@ -7,18 +7,23 @@ use crate::faults::is_usual_code;
 use crate::field::Field;
 
 /// Words that mean an error bar and nothing else.
-const CLEAR: [&str; 18] = [
+const CLEAR: [&str; 23] = [
     "err",
     "error",
     "errors",
     "errorbar",
+    "errorbars",
+    "abserror",
+    "absoluteerror",
     "unc",
     "uncert",
     "uncertainty",
+    "uncertainties",
     "sd",
     "std",
     "stdev",
     "stddev",
+    "stddeviation",
     "sdev",
     "stderr",
     "stderror",
@@ -71,7 +76,12 @@ pub fn find(sheet: &Sheet, target: Option<usize>) -> Vec<ErrorBar> {
         let key = keys[column].to_lowercase();
         let is_sigma =
             ["sigma", "σ", "se"].contains(&&*key) && before.is_some() && before == target;
-        if field.is_plus_minus || ((CLEAR.contains(&&*key) || is_sigma) && is_unsigned()) {
+        // `± SD`, `±1σ`
+        let is_signed = key
+            .strip_prefix('±')
+            .is_some_and(|it| is_error_word(it.trim_start_matches('1')));
+        let is_bare = CLEAR.contains(&&*key) || is_sigma || is_signed;
+        if field.is_plus_minus || (is_bare && is_unsigned()) {
             return Some(ErrorBar { column, of: before });
         }
         let mut words = words(&field.header.stem);

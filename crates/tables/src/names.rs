@@ -138,6 +138,10 @@ fn split_unit(text: &str) -> Option<(&str, &str)> {
 
 /// A name that a formula can use; none if `stem` has no letter or digit.
 pub fn identifier(stem: &str) -> Option<String> {
+    let unsigned = stem.strip_prefix('±').map(str::trim);
+    let stem = unsigned
+        .filter(|it| error_bars::is_error_word(it))
+        .unwrap_or(stem);
     let stem = fold(stem).replace('±', " error ").replace('%', " percent ");
     let stem = stem
         .strip_prefix("1/")

@@ -50,7 +50,13 @@ impl<'a> Selection<'a> {
                 .any(|it| it.name() == field.name());
             !is_open || is_feature || request.group_by.is_none()
         });
-        faults::check(sheet, &checked, study, Quote::Cells)?;
+        faults::check(sheet, &checked, study, Quote::Cells).map_err(|mut problem| {
+            let target = sheet.fields[it.choice.target].name();
+            problem
+                .fixes
+                .retain(|fix| fix.key != "ignore" || fix.values != [target]);
+            problem
+        })?;
         it.keep_complete(order);
         let before = it.choice.features.len();
         let changes = |column: usize| sheet.fields[column].varies_in(it.rows.iter().copied());

@@ -196,6 +196,9 @@ fn error_bars_are_found_by_name_and_are_never_features() {
     let cases = [
         ("x;err;y;err", "y ~ x ± err_2"),
         ("x;y;±", "y ~ x ± error"),
+        ("x;y;± error", "y ~ x ± error"),
+        ("x;y;+/- SD", "y ~ x ± SD"),
+        ("x;y;Error bars", "y ~ x ± Error_bars"),
         ("x;sigma;y", "y ~ sigma x"),
         ("x;sex;y;dY", "y ~ dY sex x"),
         ("x;y;y_err_lo;y_err_hi", "y ~ x"),
@@ -230,6 +233,14 @@ fn error_bars_are_found_by_their_sign() {
         assert_eq!(found.working.numbers(&bars.name).unwrap(), [0.25; 8]);
         assert_eq!(found.study.features.len(), 1);
     }
+}
+
+#[test]
+fn the_target_is_never_offered_to_be_left_out() {
+    let file = filled("x;y") + "9;n.d.\n";
+    let fixes = |name| prepared(&file, &target(name)).unwrap_err().fixes;
+    assert!(fixes("x").iter().any(|it| it.key == "ignore"));
+    assert!(fixes("y").iter().all(|it| it.key == "missing"));
 }
 
 #[test]
