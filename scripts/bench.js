@@ -1,7 +1,7 @@
 // `npm run bench` builds the command for release and runs the benchmarks that need no data;
 // `npm run bench -- NAME [ARGUMENT]...` runs one of `bench/`.
 
-import { built } from "./build.js";
+import { buildForRelease } from "./build.js";
 import { main, run } from "./commands.js";
 import { checkEach } from "./python.js";
 import { ensureRust } from "./setup/rust.js";
@@ -10,7 +10,7 @@ import { ensureUv } from "./setup/uv.js";
 await main(() => {
   const [only, ...args] = process.argv.slice(2);
   ensureRust();
-  run(["cargo", "build", "--release", "--locked", "--package", "scientific-agent"]);
+  const program = buildForRelease("scientific-agent");
   const python = [
     ensureUv(),
     "run",
@@ -20,7 +20,7 @@ await main(() => {
   ];
   checkEach(only ? [only] : ["steps", "backup", "scale"], (name) =>
     run([...python, `bench/${name}.py`, ...args], {
-      SCIENTIFIC_AGENT: built("scientific-agent", "release"),
+      SCIENTIFIC_AGENT: program,
     }),
   );
 });

@@ -30,6 +30,15 @@ function filesIn(folder) {
 }
 
 /**
+ * Gives the program's path. With the workspace's features, `npm run package` can use what is built.
+ * @param {"scientific-agent" | "scientific-agent-desktop"} name
+ */
+export function buildForRelease(name) {
+  run(["cargo", "build", "--release", "--locked", "--workspace", "--bin", name]);
+  return built(name, "release");
+}
+
+/**
  * Where Cargo puts a program.
  * @param {"scientific-agent" | "scientific-agent-desktop"} name
  * @param {"debug" | "release"} profile

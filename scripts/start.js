@@ -2,8 +2,8 @@
 
 import { spawn } from "node:child_process";
 import { createServer } from "node:net";
-import { buildUi, built } from "./build.js";
-import { Failure, main, run } from "./commands.js";
+import { buildForRelease, buildUi } from "./build.js";
+import { Failure, main } from "./commands.js";
 import { ensurePackages } from "./setup/packages.js";
 import { ensureRust } from "./setup/rust.js";
 import { ensureSystem } from "./setup/system.js";
@@ -24,15 +24,13 @@ await main(async () => {
     console.warn(`${error.message}\nGoing on without uv: table studies do not need it.`);
   }
   const name = hasDisplay ? "scientific-agent-desktop" : "scientific-agent";
-  console.log("Building. The first time takes several minutes.");
+  console.log("Building. The first time can take half an hour on two cores.");
   buildUi();
-  // With the workspace's features, `npm run package` can use what is built here.
-  const scope = hasDisplay ? ["--workspace", "--bin"] : ["--package"];
-  run(["cargo", "build", "--release", "--locked", ...scope, name]);
-  if (hasDisplay) return launch(built(name, "release"), []);
+  const program = buildForRelease(name);
+  if (hasDisplay) return launch(program, []);
   console.log("There is no display, so the app is served for a browser. Ctrl-C stops it.");
   const port = (await isFree(USUAL_PORT)) ? USUAL_PORT : 0;
-  launch(built(name, "release"), ["serve", "--port", String(port)]);
+  launch(program, ["serve", "--port", String(port)]);
 });
 
 /**
