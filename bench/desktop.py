@@ -21,10 +21,10 @@ from statistics import median
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
-from product import product, run_study
+from product import command, product, run_study
 
 RUNS, STEPS, ROUNDS = 1000, 33_400, 5
-SETTLING_SECONDS, IDLE_SECONDS = 15, 30
+SETTLING_SECONDS, IDLE_SECONDS = 45, 30
 TARGETS = {
     "launch, s": 1,
     "long run, s": 0.5,
@@ -66,7 +66,8 @@ def fill(folder: Path) -> list[str]:
         for _ in range(RUNS - 2):
             product(folder, "run", example)
         (folder / "waiting.yaml").write_text(WAITING)
-        product(folder, "run", folder / "waiting.yaml")
+        asking = command(folder, "run", folder / "waiting.yaml")
+        subprocess.run(asking, capture_output=True, check=False)
         steps = [
             {"capability": "toy.evaluate", "inputs": {"x": x}} for x in range(STEPS)
         ]
@@ -115,7 +116,9 @@ class App:
 
     def nanoseconds(self) -> dict[Path, int]:
         """The time that each thread has spent on a core."""
-        stats = [stat for it in self.processes() for stat in it.glob("task/*/schedstat")]
+        stats = [
+            stat for it in self.processes() for stat in it.glob("task/*/schedstat")
+        ]
         return {it: int(it.read_text().split()[0]) for it in stats}
 
     def idle_share(self) -> float:
@@ -129,8 +132,8 @@ class App:
 
 @contextmanager
 def launched(folder: Path) -> Iterator[App]:
-    command = shutil.which(os.environ.get("SCIENTIFIC_AGENT", "scientific-agent"))
-    assert command, "SCIENTIFIC_AGENT names no program"
+    cli = shutil.which(os.environ.get("SCIENTIFIC_AGENT", "scientific-agent"))
+    assert cli, "SCIENTIFIC_AGENT names no program"
     env = dict(os.environ, TAURI_WEBVIEW_AUTOMATION="true", NO_AT_BRIDGE="1")
     for kind in ("data", "cache", "config"):
         env[f"SCIENTIFIC_AGENT_{kind.upper()}_DIR"] = str(folder / kind)
@@ -145,7 +148,7 @@ def launched(folder: Path) -> Iterator[App]:
     )
     try:
         time.sleep(1)
-        program = Path(command).resolve().with_name("scientific-agent-desktop")
+        program = Path(cli).resolve().with_name("scientific-agent-desktop")
         yield App(driver.pid, f"http://127.0.0.1:{port}", program)
     finally:
         os.killpg(driver.pid, signal.SIGKILL)

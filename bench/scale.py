@@ -56,7 +56,10 @@ def listing(folder: Path) -> Iterator[Finding]:
     text = f"list of 1,000 runs: {median(times) * 1e3:.0f} ms; the first {times[0] * 1e3:.0f} ms"
     yield text, max(times) < 0.1
     product(folder, "storage", "clear-cache")
-    yield f"once, after clearing the cache: {product(folder, 'list')[0] * 1e3:.0f} ms", True
+    yield (
+        f"once, after clearing the cache: {product(folder, 'list')[0] * 1e3:.0f} ms",
+        True,
+    )
 
 
 def artifact(folder: Path) -> Iterator[Finding]:

@@ -101,7 +101,7 @@ def test_few_rows_are_cross_validated_so_that_noise_is_not_accepted(app):
     request = "Build a reusable predictor of Mass (mg)"
     rows = list(seeds(24, 3))
     run = ask(app, request, save(app, "few.csv", rows), "--allow-publishing")
-    assert run.succeeded().summary["publication"]["plugin"]
+    assert run.succeeded().summary["result"]["publication"]["plugin"]
     assert run.metrics["sealed_rows"] == 24 and run.metrics["r2"] > 0.9
     assert not run.summary["provisional"]
 

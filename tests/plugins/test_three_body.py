@@ -1,3 +1,4 @@
+import json
 import math
 
 import pytest
@@ -114,8 +115,15 @@ def test_rows_that_collide_stay_in_the_data_set_without_results(app):
             "1 and 2 start in",
         ),
         ((DATASET, {"vary": {"x1": [2, 1]}}), "range of `x1` is empty"),
-        ((DATASET, {"vary": {"x4": [1, 2]}}), "x4"),
     ],
 )
 def test_a_bad_start_is_refused_with_its_cause(app, step, words):
     assert words in app.plan(PLUGIN, step).failure
+
+
+def test_an_unknown_coordinate_is_refused_before_the_run(app):
+    steps = [{"capability": DATASET, "inputs": {"vary": {"x4": [1, 2]}}}]
+    study = {"plugins": [str(PLUGIN)], "reasoner": {"provider": "plan", "steps": steps}}
+    (app.folder / "slip.yaml").write_text(json.dumps(study))
+    done = app.call("run", "slip.yaml")
+    assert done.returncode == 2 and "Step 1" in done.stderr and "x4" in done.stderr

@@ -1,8 +1,8 @@
-//! A long run's state lets go of its older jobs' long outputs, which the log still has.
+//! Keeping a long run's state small. It lets go of older jobs' long outputs, which the log still has.
 
 use serde_json::Value;
 
-use crate::{Job, RunState};
+use crate::{Call, Job, RunState};
 
 /// So many of a run's first jobs, and of its latest, are always whole.
 const WHOLE: usize = 1_000;
@@ -16,6 +16,15 @@ impl RunState {
         if self.contract.tool.is_none() && !passed.is_empty() {
             self.abridged_to = passed.end;
             self.jobs[passed].iter_mut().for_each(Job::abridge);
+        }
+    }
+
+    /// A replayed call would otherwise hold a second copy of its step's inputs.
+    pub(crate) fn share_with_plan(&self, calls: &mut [Call]) {
+        if let (Some(step), [call]) = (self.next_step(), calls)
+            && call.inputs == step.inputs
+        {
+            call.inputs = step.inputs.clone();
         }
     }
 }

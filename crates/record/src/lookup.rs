@@ -1,7 +1,7 @@
 //! Finding things in a run's state.
 
 use crate::{
-    Answer, Artifact, ArtifactId, Call, Job, JobId, JobState, Move, Outcome, Phase, RunState,
+    Answer, Artifact, ArtifactId, Call, Job, JobId, JobState, Move, Outcome, Phase, RunState, Step,
     ToolTask, kinds,
 };
 
@@ -89,6 +89,14 @@ impl RunState {
     /// One of the calls in [`Self::due`].
     pub fn due_call(&self, call: usize) -> &Call {
         &self.decisions[self.decisions.len() - 1].calls[call]
+    }
+
+    /// The plan's step that comes after every decision and question so far.
+    pub fn next_step(&self) -> Option<&Step> {
+        self.contract
+            .reasoner
+            .steps
+            .get(self.decisions.len() + self.questions)
     }
 
     pub fn next_artifact(&self) -> ArtifactId {

@@ -5,6 +5,8 @@ use utoipa::ToSchema;
 
 use crate::{Answer, Digest, Entry, Event, Intervention, JobHandle, JobId, Limits, Move, RunState};
 
+const MOST_STEPS_SHOWN: usize = 1_000;
+
 /// An entry as people see it. It names no private artifact.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct EventView {
@@ -44,8 +46,15 @@ impl RunState {
             }
             _ => {}
         }
+        let mut text = self.sentence(&entry.event);
+        if let Event::Started { contract, .. } = &mut entry.event
+            && contract.reasoner.steps.len() > MOST_STEPS_SHOWN
+        {
+            let steps = std::mem::take(&mut contract.reasoner.steps).len();
+            text += &format!(" Its plan of {steps} steps is too long to repeat here.");
+        }
         EventView {
-            text: self.sentence(&entry.event),
+            text,
             entry,
             digest,
         }

@@ -234,9 +234,10 @@ impl RunState {
             }
             Event::Decided {
                 reason,
-                calls,
+                mut calls,
                 swept,
             } => {
+                self.share_with_plan(&mut calls);
                 self.settle_decision();
                 self.abridge();
                 self.due = (0..calls.len()).collect();

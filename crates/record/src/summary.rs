@@ -9,8 +9,8 @@ use utoipa::ToSchema;
 
 use crate::{
     Alternative, Application, Code, Decision, Digest, Fields, Finding, Job, JobId, JobState, Law,
-    Lease, Metrics, Outcome, Parameter, Phase, Problem, Publication, Reason, RunId, RunState,
-    Score, Spending, Term,
+    Lease, Metrics, Outcome, Parameter, Phase, Problem, Publication, Reason, ReasonerKind, RunId,
+    RunState, Score, Spending, Term,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -293,7 +293,11 @@ impl RunState {
             gathered: decision.gathered,
             problems: decision.problems.iter().take(SHOWN).cloned().collect(),
         };
-        let is_plain = self.contract.table.is_none() && self.contract.tool.is_none();
+        let (contract, score) = (&self.contract, self.score());
+        // A plan may only describe its table.
+        let seeks_no_fit =
+            contract.reasoner.provider == ReasonerKind::Plan && score.candidate.is_none();
+        let is_plain = contract.tool.is_none() && (contract.table.is_none() || seeks_no_fit);
         let job = self
             .jobs
             .last()
@@ -301,7 +305,7 @@ impl RunState {
         Overview {
             outputs: job.map(|it| it.outputs.to_fields()).unwrap_or_default(),
             terms: self.contract.terms(),
-            score: self.score(),
+            score,
             law: self.verdict.as_ref().and_then(|it| it.law.clone()),
             decisions: latest.iter().map(shortened).collect(),
             unfinished: self.running_jobs().cloned().collect(),

@@ -256,8 +256,13 @@ fn sealing(table: &TableStudy) -> Vec<String> {
             let by = group_by.as_ref().map(|column| format!(" by {column}"));
             format!(
                 "Each of {folds} folds{} in turn, with the whole fit repeated on the rest. \
-                 The final formula is then fitted on all {working} rows.",
-                by.unwrap_or_default()
+                 The final {} is then fitted on all {working} rows.",
+                by.unwrap_or_default(),
+                if table.predictor {
+                    "predictor"
+                } else {
+                    "formula"
+                }
             )
         }
     };

@@ -84,7 +84,8 @@ fn a_run_is_archived_while_it_is_being_read_and_comes_back() {
         thread::sleep(Duration::from_millis(500));
         drop(reader);
     });
-    let zip = store.archive(&run, &Unwatched).unwrap();
+    let summary = run.replay().unwrap().state.summary(false);
+    let zip = store.archive(&summary, &Unwatched).unwrap();
     assert!(store.runs().unwrap().is_empty());
     let restored = store.restore(&zip, &[], &Unwatched).unwrap();
     assert_eq!(restored.restored, [run.id()]);

@@ -1659,6 +1659,8 @@ export interface components {
         };
         /** @description What a predictor takes and gives, where it holds, and how well it did. */
         ModelCard: {
+            /** @description Whether the metrics are of the same method fitted without each fold in turn. */
+            cross_validated?: boolean;
             inputs: components["schemas"]["CardColumn"][];
             /** @description On the sealed rows of the study that made it. They inform; no later study is judged by them. */
             metrics: {

@@ -101,7 +101,10 @@ pub(super) fn reasoner(
             "Add `provider: plan` beside them.",
         )),
         (ReasonerKind::Plan, false) => {
-            asked.steps.iter().zip(1..).try_for_each(check_step)?;
+            for (step, number) in asked.steps.iter().zip(1..) {
+                check_step(step, number)?;
+                check_inputs(step, number, offers)?;
+            }
             Ok(asked.clone())
         }
         (kind, _) if has_table || kind != ReasonerKind::Auto => Ok(asked.clone()),
@@ -127,7 +130,7 @@ pub(super) fn name(offer: &Offer) -> &str {
     &offer.info().spec.name
 }
 
-fn check_step((step, number): (&Step, usize)) -> Result<(), Problem> {
+fn check_step(step: &Step, number: usize) -> Result<(), Problem> {
     if step.capability.is_some() == step.ask.is_some() {
         let message = format!("Step {number} of the plan needs either `capability` or `ask`.");
         return Err(invalid(message, "Give it exactly one of them."));
@@ -147,6 +150,17 @@ fn check_step((step, number): (&Step, usize)) -> Result<(), Problem> {
         format!("The sweep of step {number} has {flaw}."),
         hint,
     ))
+}
+
+/// So that a slip in the last step does not wait for all the others. A sweep's points are checked
+/// as they run, since some of a grid may be out of bounds.
+fn check_inputs(step: &Step, number: usize, offers: &Offers) -> Result<(), Problem> {
+    let offer = offers
+        .iter()
+        .find(|it| step.capability.as_deref() == Some(name(it)));
+    let offer = offer.filter(|_| step.sweep.is_empty());
+    let checked = offer.map_or(Ok(()), |it| it.check_inputs(&step.inputs));
+    checked.map_err(|it| invalid(format!("Step {number}: {}", it.message), it.hint))
 }
 
 /// The ids of the study's own plugins, whether it names them by id or by folder.

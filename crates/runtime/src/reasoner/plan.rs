@@ -16,7 +16,7 @@ impl Plan {
     fn next(run: &RunState) -> Choice {
         let steps = &run.contract.reasoner.steps;
         let done = run.decisions.len() + run.questions;
-        stop_on_problem(run).unwrap_or_else(|| match steps.get(done) {
+        stop_on_problem(run).unwrap_or_else(|| match run.next_step() {
             Some(Step {
                 ask: Some(question),
                 ..

@@ -309,7 +309,7 @@ fn an_export_holds_the_result_and_is_checked_against_its_own_log() {
                 .contains(file)
         );
     }
-    let failed = lab.run(&toy_plan(&[""]));
+    let failed = lab.run(&toy_plan(&["x: 1e300"]));
     assert!(
         lab.runtime
             .export(&id(&failed))

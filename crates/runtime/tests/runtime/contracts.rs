@@ -32,7 +32,10 @@ fn inputs_are_checked_before_the_call() {
         ("x: three", "at `x`"),
         ("x: 1, z: 2", "'z'"),
     ] {
-        let run = Lab::new().run(&toy_plan(&[inputs]));
+        let plan = toy_plan(&[inputs]);
+        assert!(Lab::new().refusal(&plan).message.contains(cause));
+        // A sweep's points are checked only when they are called.
+        let run = Lab::new().run(&plan.replace("}}]", "}, sweep: {output_bytes: [1]}}]"));
         assert!(
             run.problem.as_ref().unwrap().message.contains(cause),
             "{run:?}"
@@ -128,6 +131,20 @@ fn mistakes_in_a_study_are_named_before_any_run() {
 fn a_file_with_only_capabilities_runs_their_examples() {
     let run = Lab::new().run("plugins: [toy]\ncapabilities: [toy.evaluate]");
     assert_eq!((run.state, run.jobs.succeeded), (State::Succeeded, 1));
+}
+
+#[test]
+fn a_slip_in_a_plan_s_last_step_is_refused_before_its_first() {
+    let problem = Lab::new().refusal(&toy_plan(&["x: 1", "x: 2, sleep_second: 1"]));
+    assert!(problem.message.starts_with("Step 2: ") && problem.message.contains("sleep_second"));
+}
+
+#[test]
+fn a_plan_that_only_describes_its_table_shows_what_it_found() {
+    let lab = Lab::new();
+    lab.write("t.csv", line(60));
+    let run = lab.run("inputs: {t: t.csv}\ntarget: y\nreasoner: {provider: plan, steps: [{capability: data.profile}]}");
+    assert_eq!(lab.runtime.overview(&id(&run)).unwrap().outputs["rows"], 48);
 }
 
 #[test]

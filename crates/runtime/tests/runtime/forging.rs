@@ -25,12 +25,15 @@ enum Change {
     Borrow(Index, Index, Index, Index),
 }
 
-/// Ended runs of several kinds, each with its folder's name and its entries.
-static RECORDS: LazyLock<(Lab, Vec<(String, Vec<Value>)>)> = LazyLock::new(|| {
+/// A run's id and its entries.
+type Record = (String, Vec<Value>);
+
+/// Ended runs of several kinds.
+static RECORDS: LazyLock<(Lab, Vec<Record>)> = LazyLock::new(|| {
     let lab = Lab::new();
     lab.write("t.csv", line(60));
     let sweep = "reasoner: {provider: plan, steps: [{capability: toy.evaluate, sweep: {x: [1, 2]}}, \
-                 {capability: toy.evaluate, inputs: {x: 1, output_bytes: -1}}]}";
+                 {capability: toy.evaluate, inputs: {x: 1e300}}]}";
     let records = ["inputs: {t: t.csv}\ntarget: y", REUSABLE, sweep].map(|study| {
         let run = lab.run(study);
         let log = fs::read_to_string(lab.folder(&run).join("events/events.jsonl")).unwrap();

@@ -15,6 +15,16 @@ fn every_output_is_still_shown_and_compared() {
     assert_eq!(jobs, lab.runtime.lineage(&id(&run)).unwrap().jobs);
     assert!(jobs.iter().any(|it| it.outputs_in_log().is_some()));
     let events = lab.runtime.events(&id(&run), 0, run.seq).unwrap().events;
+    assert!(events[0].text.contains("2010 steps is too long"));
+    assert_eq!(
+        lab.runtime
+            .contract(&id(&run))
+            .unwrap()
+            .reasoner
+            .steps
+            .len(),
+        steps.len()
+    );
     let recorded = events.into_iter().filter_map(|it| match it.entry.event {
         sa_record::Event::JobSucceeded { outputs, .. } => Some(outputs),
         _ => None,
