@@ -309,7 +309,7 @@ fn an_export_holds_the_result_and_is_checked_against_its_own_log() {
                 .contains(file)
         );
     }
-    let failed = lab.run(&toy_plan(&["x: 1e300"]));
+    let failed = lab.run("reasoner: {provider: plan, steps: [{capability: data.profile}]}");
     assert!(
         lab.runtime
             .export(&id(&failed))

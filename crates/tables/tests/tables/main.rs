@@ -1,7 +1,10 @@
 //! Small tables, typed as people save them, and the values that they must give.
 
 mod choosing;
-mod layouts;
+mod fuzzing;
+#[path = "../../../../tests/fuzzing/mutation.rs"]
+#[allow(dead_code, reason = "only its seed is used here")]
+mod mutation;
 mod reading;
 mod robustness;
 mod sealing;

@@ -1,5 +1,5 @@
 //! One table, laid out at random in the ways that people and instruments do, then damaged at
-//! random. `PROPTEST_CASES` sets how many.
+//! random.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -120,7 +120,7 @@ fn decimal_commas_between_spaces_are_not_thousands() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::mutation::seeded())]
 
     #[test]
     fn every_layout_gives_the_clean_table(rows in rows(), layout in layout()) {

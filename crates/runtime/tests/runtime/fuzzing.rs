@@ -1,5 +1,4 @@
 //! Logs changed at random and chained again, so that only the reducer stands in the way.
-//! `PROPTEST_CASES` sets how many.
 
 use std::fs;
 use std::path::Path;
@@ -33,7 +32,7 @@ static RECORDS: LazyLock<(Lab, Vec<Record>)> = LazyLock::new(|| {
     let lab = Lab::new();
     lab.write("t.csv", line(60));
     let sweep = "reasoner: {provider: plan, steps: [{capability: toy.evaluate, sweep: {x: [1, 2]}}, \
-                 {capability: toy.evaluate, inputs: {x: 1e300}}]}";
+                 {capability: data.profile}]}";
     let records = ["inputs: {t: t.csv}\ntarget: y", REUSABLE, sweep].map(|study| {
         let run = lab.run(study);
         let log = fs::read_to_string(lab.folder(&run).join("events/events.jsonl")).unwrap();
@@ -129,7 +128,7 @@ fn write_chained(folder: &Path, entries: Vec<Value>) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::mutation::seeded())]
 
     #[test]
     fn a_forged_log_is_read_or_called_damaged(record: Index, changes in vec(change(), 0..3), cut: bool, end: Index) {
