@@ -1,7 +1,11 @@
-//! Damages good input. The crates' tests take it by `#[path]`; `PROPTEST_CASES` makes a bout longer.
+//! Damages good input. The crates' tests take it by `#[path]`.
+
+mod seed;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+
+pub use seed::seeded;
 
 /// One of `seeds`, with a few bytes changed, stretches cut or repeated, and `words` put in.
 pub fn mutants(seeds: Vec<Vec<u8>>, words: &[&[u8]]) -> impl Strategy<Value = Vec<u8>> + use<> {
@@ -33,14 +37,4 @@ pub fn mutant_texts(seeds: &[&str], words: &str) -> impl Strategy<Value = String
     let seeds = seeds.iter().map(|it| it.as_bytes().to_vec()).collect();
     let words: Vec<&[u8]> = words.split(' ').chain([" "]).map(str::as_bytes).collect();
     mutants(seeds, &words).prop_map(|it| String::from_utf8_lossy(&it).into_owned())
-}
-
-/// The same cases on every run, unless `PROPTEST_RNG_SEED` asks for others.
-pub fn seeded() -> ProptestConfig {
-    let mut config = ProptestConfig::default();
-    if config.rng_seed == prop::test_runner::RngSeed::Random {
-        config.rng_seed = prop::test_runner::RngSeed::Fixed(1);
-    }
-    config.failure_persistence = None;
-    config
 }

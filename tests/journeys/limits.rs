@@ -126,3 +126,18 @@ fn an_attachment_that_is_too_large_or_endless_is_refused_unread() {
         assert_says(&desk.json(2, &["run", "study.yaml"]), cause);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_directory_that_is_not_named_in_utf8_is_refused() {
+    use std::os::unix::ffi::OsStrExt;
+    let desk = Desk::new();
+    let mut command = desk.command(&["storage", "--json", "--data-dir"]);
+    let output = command
+        .arg(std::ffi::OsStr::from_bytes(b"caf\xe9"))
+        .output();
+    assert_says(
+        &serde_json::from_slice(&output.unwrap().stdout).unwrap(),
+        "UTF-8",
+    );
+}

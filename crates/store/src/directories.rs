@@ -128,5 +128,15 @@ fn absolute(kind: &str, path: Option<PathBuf>) -> Result<PathBuf, Problem> {
             format!("Give --{kind}-dir, or set {}.", variable(kind)),
         )
     })?;
-    path::absolute(&path).or_cannot("use", &path)
+    let path = path::absolute(&path).or_cannot("use", &path)?;
+    // Paths go to the pages and to plugins' workers as JSON.
+    if path.to_str().is_none() {
+        let message = format!(
+            "The {kind} directory {} is not named in UTF-8.",
+            path.display()
+        );
+        let hint = format!("Rename it, or give another with --{kind}-dir.");
+        return Err(Problem::new(Code::InvalidInput, message, hint));
+    }
+    Ok(path)
 }

@@ -128,7 +128,7 @@ fn write_chained(folder: &Path, entries: Vec<Value>) {
 }
 
 proptest! {
-    #![proptest_config(crate::mutation::seeded())]
+    #![proptest_config(crate::seed::seeded())]
 
     #[test]
     fn a_forged_log_is_read_or_called_damaged(record: Index, changes in vec(change(), 0..3), cut: bool, end: Index) {

@@ -11,12 +11,11 @@ mod fuzzing;
 mod lab;
 mod long_runs;
 mod moving;
-#[path = "../../../../tests/fuzzing/mutation.rs"]
-#[allow(dead_code, reason = "only its seed is used here")]
-mod mutation;
 mod predictors;
 mod publishing;
 mod reproducing;
 mod sealing;
+#[path = "../../../../tests/fuzzing/seed.rs"]
+mod seed;
 mod solvers;
 mod sweeps;

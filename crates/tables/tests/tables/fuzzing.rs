@@ -120,7 +120,7 @@ fn decimal_commas_between_spaces_are_not_thousands() {
 }
 
 proptest! {
-    #![proptest_config(crate::mutation::seeded())]
+    #![proptest_config(crate::seed::seeded())]
 
     #[test]
     fn every_layout_gives_the_clean_table(rows in rows(), layout in layout()) {

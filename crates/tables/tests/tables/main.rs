@@ -2,12 +2,11 @@
 
 mod choosing;
 mod fuzzing;
-#[path = "../../../../tests/fuzzing/mutation.rs"]
-#[allow(dead_code, reason = "only its seed is used here")]
-mod mutation;
 mod reading;
 mod robustness;
 mod sealing;
+#[path = "../../../../tests/fuzzing/seed.rs"]
+mod seed;
 mod workbooks;
 
 use sa_record::{CellText, Problem, Study};
