@@ -125,7 +125,7 @@ fn side_by_side(comparison: &Comparison) -> String {
     let width = Term::stdout().size_checked().map_or(140, |it| it.1);
     let ids = comparison.runs.iter().map(|it| it.run_id.to_string());
     table
-        .load_preset(presets::NOTHING)
+        .load_style(presets::NOTHING)
         .set_header([String::new()].into_iter().chain(ids));
     table
         .set_content_arrangement(ContentArrangement::Dynamic)

@@ -29,7 +29,7 @@ pub fn sections(sections: Vec<Section>) -> String {
 
 pub fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let mut table = Table::new();
-    table.load_preset(presets::NOTHING).set_header(header);
+    table.load_style(presets::NOTHING).set_header(header);
     table.add_rows(rows.map(|row| row.map(|cell| inert(&cell))));
     table
         .column_iter_mut()

@@ -30,12 +30,12 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
           cache: npm
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: rustup default stable
+      - run: rustup update stable && rustup default stable
       - uses: Swatinem/rust-cache@v2
         with:
           key: ${{ matrix.system }}-${{ matrix.script }}

@@ -108,7 +108,7 @@ fn expect(code: i32, output: Output) -> Output {
 }
 
 pub fn until<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(60);
+    let deadline = Instant::now() + Duration::from_mins(1);
     loop {
         if let Some(found) = found() {
             return found;

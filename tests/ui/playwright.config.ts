@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findBrowser } from "../../scripts/setup/browser.js";
+import { findBrowser } from "../../scripts/setup/browser.ts";
 
 export default defineConfig({
   outputDir: "../../test-results",

@@ -67,7 +67,7 @@ impl Access {
             .allow_origin(AllowOrigin::list([HeaderValue::from_static(origin)]))
             .allow_methods(Any)
             .allow_headers(headers);
-        Some(cors.max_age(Duration::from_secs(3600)))
+        Some(cors.max_age(Duration::from_hours(1)))
     }
 }
 

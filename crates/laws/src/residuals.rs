@@ -159,7 +159,7 @@ fn neighbours_agree(places: &[&[(f64, f64)]]) -> f64 {
         .iter()
         .map(|rows| rows.iter().map(|row| row.1).sum())
         .collect();
-    let products: Vec<f64> = sums.windows(2).map(|pair| pair[0] * pair[1]).collect();
+    let products: Vec<f64> = sums.array_windows().map(|[a, b]| a * b).collect();
     let z = products.iter().sum::<f64>() / dot(&products, &products).sqrt();
     if z > 0.0 {
         0.5 * chi2_tail(z * z, 1.0)

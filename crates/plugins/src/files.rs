@@ -193,8 +193,8 @@ fn is_for_authors(entry: &DirEntry) -> bool {
 
 fn is_executable(file: &fs::File) -> io::Result<bool> {
     let _permissions = file.metadata()?.permissions();
-    #[cfg(unix)]
-    return Ok(std::os::unix::fs::PermissionsExt::mode(&_permissions) & 0o100 != 0);
-    #[cfg(not(unix))]
-    Ok(false)
+    cfg_select! {
+        unix => Ok(std::os::unix::fs::PermissionsExt::mode(&_permissions) & 0o100 != 0),
+        _ => Ok(false),
+    }
 }

@@ -10,7 +10,7 @@ use sa_record::{AccessRole, Digest, Problem};
 use crate::lock;
 use crate::worker::Worker;
 
-const IDLE_LIMIT: Duration = Duration::from_secs(300);
+const IDLE_LIMIT: Duration = Duration::from_mins(5);
 
 /// The code that a worker runs.
 #[derive(Clone, PartialEq)]

@@ -73,7 +73,7 @@ fn nothing_outlives_a_killed_app() {
     if let Some(held) = env::var_os("HELD") {
         let _process = family(Path::new(&held), "stay");
         println!("family started");
-        return thread::sleep(Duration::from_secs(600));
+        return thread::sleep(Duration::from_mins(10));
     }
     let held = NamedTempFile::new().unwrap();
     let mut app = as_app("nothing_outlives_a_killed_app", r#"exec "$0" "$@""#);

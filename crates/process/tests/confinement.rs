@@ -92,7 +92,7 @@ fn another_process_is_out_of_reach_unless_the_record_says_otherwise() {
     let site = Site::new();
     let other = Launch::new("/bin/sh").args(["-c", "echo $$; read -r line"]);
     let mut other = other.start(100).unwrap();
-    let Ok(Some(sa_process::Output::Stdout(id))) = other.next(std::time::Duration::from_secs(60))
+    let Ok(Some(sa_process::Output::Stdout(id))) = other.next(std::time::Duration::from_mins(1))
     else {
         panic!("it did not say its id");
     };

@@ -65,7 +65,7 @@ fn play(part: &str, held: &Path) -> ! {
     };
     println!("{STARTED}");
     if part != "leaving child" {
-        thread::sleep(Duration::from_secs(60));
+        thread::sleep(Duration::from_mins(1));
     }
     process::exit(7)
 }

@@ -10,7 +10,7 @@ use crate::disk::names_in;
 use crate::{Blob, Store};
 
 pub const MAX_ATTACHMENT_BYTES: u64 = 16 << 30;
-const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+const KEPT_FOR: Duration = Duration::from_hours(7 * 24);
 
 pub struct Attachment {
     /// `<sha256>:<file name>`

@@ -266,7 +266,7 @@ fn a_watch_tells_of_a_write() {
     let _watch = run.watch(move || _ = tell.send(())).unwrap();
     writer.append(note("a")).unwrap();
     writer.sync().unwrap();
-    told.recv_timeout(std::time::Duration::from_secs(60))
+    told.recv_timeout(std::time::Duration::from_mins(1))
         .unwrap();
 }
 

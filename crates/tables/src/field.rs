@@ -318,7 +318,7 @@ impl Field {
         NAMES.contains(&&*self.header.text.to_lowercase()) && is_whole() && {
             let mut sorted = self.numbers.clone();
             sorted.sort_unstable_by(f64::total_cmp);
-            sorted.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
+            sorted.array_windows().all(|&[a, b]| b == a + 1.0)
         }
     }
 

@@ -79,8 +79,8 @@ impl Bundles {
         let hashes = row_hashes(columns, self.0.len());
         let mut rows: Vec<(u64, usize)> = hashes.into_iter().zip(0..).collect();
         rows.sort_unstable_by_key(|it| it.0);
-        for pair in rows.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-            let (a, b) = (self.first(pair[0].1), self.first(pair[1].1));
+        for [a, b] in rows.array_windows().filter(|[a, b]| a.0 == b.0) {
+            let (a, b) = (self.first(a.1), self.first(b.1));
             self.0[a.max(b)] = a.min(b);
         }
         for row in 0..self.0.len() {

@@ -153,8 +153,7 @@ impl<'a> Survey<'a> {
             let names = self.valued.iter().map(|&(column, _)| cell(it, column));
             names.filter(|it| !it.is_empty()).collect::<Vec<_>>()
         };
-        for pair in headings.windows(2).rev().take(2) {
-            let (names, units) = (&pair[0], &pair[1]);
+        for [names, units] in headings.array_windows().rev().take(2) {
             let mut described = (0..units.cells.len()).filter(|&it| !units.cells[it].is_empty());
             let is_named = described.all(|column| !cell(names, column).is_empty());
             // A comment above a header such as `m,V` is no header.

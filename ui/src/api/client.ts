@@ -56,7 +56,7 @@ export async function content(id: string, artifact: string, limit = Infinity): P
   );
   const reader = stream?.getReader();
   const chunks = [];
-  for (let size = 0; reader && size < limit; ) {
+  for (let size = 0; reader && size < limit;) {
     const { value } = await reader.read();
     if (!value) break;
     chunks.push(value);

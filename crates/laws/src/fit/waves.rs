@@ -39,7 +39,7 @@ impl Wave {
             order.sort_by(|a, b| along[*a].total_cmp(&along[*b]));
             let ends = [order[0], order[order.len() - 1]];
             let span = along[ends[1]] - along[ends[0]];
-            let gaps = order.windows(2).map(|pair| along[pair[1]] - along[pair[0]]);
+            let gaps = order.array_windows().map(|&[a, b]| along[b] - along[a]);
             let mut gaps: Vec<f64> = gaps.filter(|gap| *gap > 1e-9 * span).collect();
             if gaps.is_empty() || !span.is_normal() {
                 return None;

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use sa_laws::{Data, Fit, FitError, fit, r2};
@@ -204,10 +206,10 @@ fn hopeless_fits_say_why() {
             rows: 3
         })
     );
-    assert!(matches!(
+    assert_matches!(
         try_fit("a*x", &x, &[1.0, f64::NAN, 2.0]),
         Err(FitError::BadData(_))
-    ));
+    );
 }
 
 #[test]

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use sa_laws::{
     Formula, FormulaError, format_measurement, format_number, is_reserved, name_in_latex,
     split_equation,
@@ -72,10 +74,7 @@ fn size_and_depth_are_bounded() {
         FormulaError::TooLarge
     );
     for opener in ["(", "-", "x^", "√", "exp("] {
-        assert!(matches!(
-            error(opener.repeat(4_000)),
-            FormulaError::TooDeep { .. }
-        ));
+        assert_matches!(error(opener.repeat(4_000)), FormulaError::TooDeep { .. });
     }
     let longest = formula(&("x+".repeat(499) + "x"));
     assert_eq!(values(&longest, &[("x", &[1.0])]), [500.0]);
@@ -108,10 +107,10 @@ fn evaluation_covers_every_row_and_passes_undefined_values_through() {
         unknown.to_string(),
         "the formula uses `y`, which is not a column"
     );
-    assert!(matches!(
+    assert_matches!(
         formula("x").evaluate(&[("x", &[1.0])], 2),
         Err(FormulaError::ShortColumn { .. })
-    ));
+    );
 }
 
 #[test]

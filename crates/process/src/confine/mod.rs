@@ -52,14 +52,13 @@ impl Confinement {
 impl Sandbox {
     /// `None` where the system cannot confine.
     pub fn launch(&self, program: impl AsRef<OsStr>) -> io::Result<Option<(Launch, Confinement)>> {
-        #[cfg(target_os = "linux")]
-        return linux::launch(self, program.as_ref());
-        #[cfg(target_os = "macos")]
-        return macos::launch(self, program.as_ref());
-        #[cfg(not(any(target_os = "linux", target_os = "macos")))]
-        {
-            drop(program);
-            Ok(None)
+        cfg_select! {
+            target_os = "linux" => linux::launch(self, program.as_ref()),
+            target_os = "macos" => macos::launch(self, program.as_ref()),
+            _ => {
+                drop(program);
+                Ok(None)
+            }
         }
     }
 }

@@ -22,7 +22,7 @@ const NAP: Duration = Duration::from_millis(50);
 /// Looks grow rarer, to spare the controller and the file system.
 const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_secs(30);
 /// How long a shared file system may take to show a file that a node has written.
-const LAG: Duration = Duration::from_secs(60);
+const LAG: Duration = Duration::from_mins(1);
 
 pub(super) struct Array {
     pub name: String,

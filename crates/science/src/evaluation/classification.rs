@@ -78,7 +78,10 @@ fn hits(target: &Values, predicted: &Values, lacks_a_class: bool) -> Vec<bool> {
     let mut classes = answers.clone();
     classes.sort_unstable_by(f64::total_cmp);
     classes.dedup();
-    let borders: Vec<f64> = classes.windows(2).map(|it| it[0].midpoint(it[1])).collect();
+    let borders: Vec<f64> = classes
+        .array_windows()
+        .map(|&[a, b]| a.midpoint(b))
+        .collect();
     let nearest = |guess: f64| match lacks_a_class {
         true => guess.round(),
         false => classes[borders.partition_point(|&border| border < guess)],

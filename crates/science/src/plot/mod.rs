@@ -130,8 +130,8 @@ impl Plot {
         for value in x.values {
             counts[edges[1..bins].partition_point(|edge| edge <= value)] += 1.0;
         }
-        let bars = edges.windows(2).zip(&counts);
-        let bars = bars.map(|(edges, &count)| (edges[0], edges[1], count));
+        let bars = edges.array_windows().zip(&counts);
+        let bars = bars.map(|(&[from, to], &count)| (from, to, count));
         Self {
             description: format!("Histogram of {}", x.title),
             x: axis,

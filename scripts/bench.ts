@@ -1,11 +1,11 @@
 // `npm run bench` builds the command for release and runs the benchmarks that need no data;
 // `npm run bench -- NAME [ARGUMENT]...` runs one of `bench/`.
 
-import { buildForRelease } from "./build.js";
-import { main, run } from "./commands.js";
-import { checkEach } from "./python.js";
-import { ensureRust } from "./setup/rust.js";
-import { ensureUv } from "./setup/uv.js";
+import { buildForRelease } from "./build.ts";
+import { main, run } from "./commands.ts";
+import { checkEach } from "./python.ts";
+import { ensureRust } from "./setup/rust.ts";
+import { ensureUv } from "./setup/uv.ts";
 
 await main(() => {
   const [only, ...args] = process.argv.slice(2);

@@ -2,12 +2,14 @@
 
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { targetFolder } from "./build.js";
-import { onPath, ROOT, run } from "./commands.js";
-import { ensureSystem, installYourself } from "./setup/system.js";
+import { targetFolder } from "./build.ts";
+import { onPath, ROOT, run } from "./commands.ts";
+import { ensureSystem, installYourself } from "./setup/system.ts";
 
 const TARGETS = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
+/** conda-forge's latest. It is behind the project's, so Cargo is told to go on. */
 const RUST = "1.96.0";
+const OPTIONS = ["--locked", "--ignore-rust-version"];
 const TOOLCHAIN = join(ROOT, ".tools", "cross");
 
 /** A type check links nothing, so the C in a few crates need not be compiled: empty files do. */
@@ -27,7 +29,7 @@ export function checkPlatforms() {
   const nothing = join(folder, "no-compiler");
   writeFileSync(nothing, NO_COMPILER, { mode: 0o755 });
   for (const target of TARGETS) {
-    const lint = ["cargo", "clippy", "--workspace", "--locked", "--all-targets", "--keep-going"];
+    const lint = ["cargo", "clippy", "--workspace", ...OPTIONS, "--all-targets", "--keep-going"];
     const name = target.replaceAll("-", "_");
     run([...lint, "--target", target, "--", "-D", "warnings"], {
       ...variables,
@@ -38,7 +40,7 @@ export function checkPlatforms() {
 }
 
 /** Builds the tests of the store and of child processes for Windows, and runs them. */
-export function testUnderWine(/** @type {string[]} */ args) {
+export function testUnderWine(args: string[]) {
   const { folder, variables } = crossToolchain();
   ensureSystem("wine");
   const definition = join(folder, "bcryptprimitives.def");
@@ -47,7 +49,7 @@ export function testUnderWine(/** @type {string[]} */ args) {
   // conda-forge has no standard library for the one Windows target that Linux can link.
   const target = ["--target", "x86_64-pc-windows-gnu", "-Zbuild-std"];
   const crates = ["--package", "sa-store", "--package", "sa-process"];
-  run(["cargo", "test", "--locked", "--no-fail-fast", ...target, ...crates, ...args], {
+  run(["cargo", "test", ...OPTIONS, "--no-fail-fast", ...target, ...crates, ...args], {
     ...variables,
     RUSTC_BOOTSTRAP: "1",
     CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER: "wine",

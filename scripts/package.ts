@@ -1,8 +1,8 @@
 // `npm run package`: builds this system's installer.
 
 import { statSync } from "node:fs";
-import { main } from "./commands.js";
-import { buildInstaller } from "./installer.js";
+import { main } from "./commands.ts";
+import { buildInstaller } from "./installer.ts";
 
 await main(() => {
   const installer = buildInstaller();

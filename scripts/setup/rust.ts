@@ -2,8 +2,8 @@
 
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { onPath, run, succeeds } from "../commands.js";
-import { ensureSystem, installYourself } from "./system.js";
+import { onPath, run, succeeds } from "../commands.ts";
+import { ensureSystem, installYourself } from "./system.ts";
 
 const INSTALL_RUSTUP =
   process.platform === "win32"
@@ -17,8 +17,7 @@ export function ensureRust() {
   ensureSystem("compiler");
 }
 
-/** @param {"rustfmt" | "clippy"} component */
-export function ensureComponent(component) {
+export function ensureComponent(component: "rustfmt" | "clippy") {
   ensureRust();
   if (succeeds(["cargo", component === "rustfmt" ? "fmt" : component, "--version"])) return;
   if (!onPath("rustup")) throw installYourself(`${component} is missing.`, INSTALL_RUSTUP);

@@ -1,8 +1,8 @@
 // The UI's API types, made from the OpenAPI document of the debug build.
 
 import { join } from "node:path";
-import { built } from "./build.js";
-import { Failure, output, ROOT } from "./commands.js";
+import { built } from "./build.ts";
+import { Failure, output, ROOT } from "./commands.ts";
 
 export const SCHEMA_FILE = join(ROOT, "ui", "src", "api", "schema.ts");
 

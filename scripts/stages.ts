@@ -1,16 +1,16 @@
 // The stages of `npm test`, in order. Each installs and builds what it needs, so it can run alone.
 
 import { readFileSync } from "node:fs";
-import { buildUi, built } from "./build.js";
-import { Failure, isRoot, onPath, packaged, run, succeeds } from "./commands.js";
-import { buildInstaller } from "./installer.js";
-import { checkPlatforms, testUnderWine } from "./platforms.js";
-import { mypy, pytest, ruff } from "./python.js";
-import { SCHEMA_FILE, schemaText } from "./schema.js";
-import { ensurePackages } from "./setup/packages.js";
-import { ensureComponent, ensureRust } from "./setup/rust.js";
-import { ensureSystem } from "./setup/system.js";
-import { ensureUv } from "./setup/uv.js";
+import { buildUi, built } from "./build.ts";
+import { Failure, isRoot, onPath, packaged, run, succeeds } from "./commands.ts";
+import { buildInstaller } from "./installer.ts";
+import { checkPlatforms, testUnderWine } from "./platforms.ts";
+import { mypy, pytest, ruff } from "./python.ts";
+import { SCHEMA_FILE, schemaText } from "./schema.ts";
+import { ensurePackages } from "./setup/packages.ts";
+import { ensureComponent, ensureRust } from "./setup/rust.ts";
+import { ensureSystem } from "./setup/system.ts";
+import { ensureUv } from "./setup/uv.ts";
 
 const PACKAGE = "scientific-agent";
 const WORKSPACE = ["--workspace", "--locked"];
@@ -35,11 +35,8 @@ export const needPrograms = once(() => {
   run(["cargo", "build", ...WORKSPACE]);
 });
 
-/**
- * A stage throws if it fails, and returns a reason if it has nothing to run.
- * @type {Record<string, (args: string[]) => unknown>}
- */
-export const STAGES = {
+/** A stage throws if it fails, and returns a reason if it has nothing to run. */
+export const STAGES: Record<string, (args: string[]) => unknown> = {
   fmt() {
     ensureComponent("rustfmt");
     run(["cargo", "fmt", "--all", "--check"]);
@@ -50,7 +47,9 @@ export const STAGES = {
   },
   tsc() {
     ensurePackages();
-    run(packaged("typescript", "tsc"));
+    // The UI keeps to what older systems' webviews have; the scripts have all of Node.
+    for (const project of [".", "scripts"])
+      run([...packaged("@typescript/native", "tsc"), "--project", project]);
   },
   ruff,
   mypy,
@@ -105,21 +104,21 @@ export const SLOW_STAGES = {
     cargoTest(["--test", "journeys", "kill"], often);
     cargoTest(["--test", "runtime", "publishes_once"], often);
   },
-  science(/** @type {string[]} */ args) {
+  science(args: string[]) {
     needPrograms();
     pytest("tests/plugins", ["-m", "slow", ...args]);
   },
-  models(/** @type {string[]} */ args) {
+  models(args: string[]) {
     needPrograms();
     pytest("tests/models", args);
   },
-  slurm(/** @type {string[]} */ args) {
+  slurm(args: string[]) {
     if (process.platform !== "linux" || !isRoot()) return "its cluster needs Linux and root";
     ensureSystem("slurm");
     needPrograms();
     pytest("tests/slurm", args, ["tests/slurm/with-slurm"]);
   },
-  installer(/** @type {string[]} */ args) {
+  installer(args: string[]) {
     if (!onPath("dpkg") || !isRoot()) return "it installs the .deb, which needs Debian and root";
     if (succeeds(["dpkg-query", "--listfiles", PACKAGE])) return `${PACKAGE} is installed already`;
     ensureSystem("window");
@@ -140,15 +139,14 @@ export const SLOW_STAGES = {
     buildUi();
     checkPlatforms();
   },
-  wine(/** @type {string[]} */ args) {
+  wine(args: string[]) {
     if (process.platform !== "linux" || process.arch !== "x64") return "it needs Linux on x86-64";
     ensureRust();
     testUnderWine(args);
   },
 };
 
-/** @type {(args: string[], env?: Record<string, string>) => void} */
-function cargoTest(args, env) {
+function cargoTest(args: string[], env?: Record<string, string>) {
   const test = ["cargo", "test", ...WORKSPACE, "--no-fail-fast", ...args];
   run(test, { SCIENTIFIC_AGENT_UV: ensureUv(), ...env });
 }
@@ -161,17 +159,18 @@ function debugPrograms() {
   };
 }
 
-/** @type {(wrapper: string[], project: string, args: string[], env: Record<string, string>) => void} */
-function playwright(wrapper, project, args, env) {
+function playwright(
+  wrapper: string[],
+  project: string,
+  args: string[],
+  env: Record<string, string>,
+) {
   const test = [...packaged("@playwright/test", "playwright"), "test", "--config", "tests/ui"];
   run([...wrapper, ...test, `--project=${project}`, ...args], env);
 }
 
-/**
- * Does the work until it has succeeded once.
- * @param {() => void} work
- */
-function once(work) {
+/** Does the work until it has succeeded once. */
+function once(work: () => void) {
   let done = false;
   return () => {
     if (!done) work();

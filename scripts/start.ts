@@ -2,12 +2,12 @@
 
 import { spawn } from "node:child_process";
 import { createServer } from "node:net";
-import { buildForRelease, buildUi } from "./build.js";
-import { Failure, main } from "./commands.js";
-import { ensurePackages } from "./setup/packages.js";
-import { ensureRust } from "./setup/rust.js";
-import { ensureSystem } from "./setup/system.js";
-import { ensureUv } from "./setup/uv.js";
+import { buildForRelease, buildUi } from "./build.ts";
+import { Failure, main } from "./commands.ts";
+import { ensurePackages } from "./setup/packages.ts";
+import { ensureRust } from "./setup/rust.ts";
+import { ensureSystem } from "./setup/system.ts";
+import { ensureUv } from "./setup/uv.ts";
 
 const USUAL_PORT = 8000;
 
@@ -33,12 +33,8 @@ await main(async () => {
   launch(program, ["serve", "--port", String(port)]);
 });
 
-/**
- * Stays until the program has ended, so that it can pause its runs first.
- * @param {string} program
- * @param {string[]} args
- */
-function launch(program, args) {
+/** Stays until the program has ended, so that it can pause its runs first. */
+function launch(program: string, args: string[]) {
   const child = spawn(program, args, { stdio: "inherit" });
   // The terminal sends Ctrl-C to the program too.
   process.on("SIGINT", () => {});
@@ -46,11 +42,7 @@ function launch(program, args) {
   child.on("exit", (code) => process.exit(code ?? 1));
 }
 
-/**
- * @param {number} port
- * @returns {Promise<boolean>}
- */
-function isFree(port) {
+function isFree(port: number): Promise<boolean> {
   return new Promise((resolve) => {
     const probe = createServer().once("error", () => resolve(false));
     probe.listen(port, "127.0.0.1", () => probe.close(() => resolve(true)));

@@ -2,15 +2,14 @@
 
 import { copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { buildUi, built, targetFolder } from "./build.js";
-import { EXE, Failure, output, packaged, ROOT, run } from "./commands.js";
-import { ensurePackages } from "./setup/packages.js";
-import { ensureRust } from "./setup/rust.js";
-import { ensureSystem } from "./setup/system.js";
-import { ensureUv, UV_LICENCE } from "./setup/uv.js";
+import { buildUi, built, targetFolder } from "./build.ts";
+import { EXE, Failure, output, packaged, ROOT, run } from "./commands.ts";
+import { ensurePackages } from "./setup/packages.ts";
+import { ensureRust } from "./setup/rust.ts";
+import { ensureSystem } from "./setup/system.ts";
+import { ensureUv, UV_LICENCE } from "./setup/uv.ts";
 
-/** @type {Record<string, { kind: string, ending: string }>} */
-const INSTALLERS = {
+const INSTALLERS: Record<string, { kind: string; ending: string }> = {
   linux: { kind: "deb", ending: ".deb" },
   darwin: { kind: "dmg", ending: ".dmg" },
   win32: { kind: "nsis", ending: ".exe" },
@@ -53,12 +52,8 @@ export function buildInstaller() {
   return join(folder, name);
 }
 
-/**
- * Copies the programs to where Tauri wants them, with the target in their names.
- * @param {Record<string, string>} programs
- * @param {string} folder
- */
-function stage(programs, folder) {
+/** Copies the programs to where Tauri wants them, with the target in their names. */
+function stage(programs: Record<string, string>, folder: string) {
   const target = output(["rustc", "--print", "host-tuple"])?.trim();
   mkdirSync(folder, { recursive: true });
   return Object.entries(programs).map(([name, program]) => {

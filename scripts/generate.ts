@@ -1,9 +1,9 @@
 // `npm run generate`: rewrites the UI's API types.
 
 import { writeFileSync } from "node:fs";
-import { main } from "./commands.js";
-import { SCHEMA_FILE, schemaText } from "./schema.js";
-import { needPrograms } from "./stages.js";
+import { main } from "./commands.ts";
+import { SCHEMA_FILE, schemaText } from "./schema.ts";
+import { needPrograms } from "./stages.ts";
 
 await main(async () => {
   needPrograms();

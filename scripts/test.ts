@@ -1,15 +1,14 @@
 // `npm test` runs every stage; `npm test -- NAME [ARGUMENT]...` runs one.
 // `npm run test:full` has the slow stages too.
 
-import { Failure, main } from "./commands.js";
-import { SLOW_STAGES, STAGES } from "./stages.js";
+import { Failure, main } from "./commands.ts";
+import { SLOW_STAGES, STAGES } from "./stages.ts";
 
 await main(async () => {
   const words = process.argv.slice(2);
   const full = words[0] === "--full";
   const [only, ...args] = words.slice(Number(full));
-  /** @type {typeof STAGES} */
-  const stages = full || only ? { ...STAGES, ...SLOW_STAGES } : STAGES;
+  const stages: typeof STAGES = full || only ? { ...STAGES, ...SLOW_STAGES } : STAGES;
   const chosen = Object.entries(stages).filter(([name]) => !only || name === only);
   if (chosen.length === 0) {
     throw new Failure(
@@ -21,7 +20,7 @@ await main(async () => {
   for (const [name, stage] of chosen) {
     console.log(`\n── ${name} ${"─".repeat(60 - name.length)}`);
     const began = performance.now();
-    let outcome;
+    let outcome: string;
     try {
       const skipped = await stage(args);
       outcome = skipped ? `not run (${skipped})` : "passed";

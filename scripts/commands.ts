@@ -2,21 +2,16 @@
 
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { delimiter, dirname, join } from "node:path";
 
-export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+export const ROOT = dirname(import.meta.dirname);
 export const EXE = process.platform === "win32" ? ".exe" : "";
 
 /** A failure whose message says it all, so that no stack is printed. */
 export class Failure extends Error {}
 
-/**
- * Runs a command in the project's root, showing its output.
- * @param {string[]} command
- * @param {Record<string, string>} [variables]
- */
-export function run([program = "", ...args], variables = {}) {
+/** Runs a command in the project's root, showing its output. */
+export function run([program = "", ...args]: string[], variables: Record<string, string> = {}) {
   const env = { ...process.env, ...variables };
   const { status, error } = spawnSync(program, args, { cwd: ROOT, env, stdio: "inherit" });
   if (status !== 0) {
@@ -24,17 +19,13 @@ export function run([program = "", ...args], variables = {}) {
   }
 }
 
-/**
- * What a command prints, or nothing if it fails.
- * @param {string[]} command
- */
-export function output([program = "", ...args]) {
+/** What a command prints, or nothing if it fails. */
+export function output([program = "", ...args]: string[]) {
   const result = spawnSync(program, args, { cwd: ROOT, encoding: "utf8", maxBuffer: 1 << 28 });
   return result.status === 0 ? result.stdout : undefined;
 }
 
-/** @param {string[]} command */
-export function succeeds(command) {
+export function succeeds(command: string[]) {
   return output(command) !== undefined;
 }
 
@@ -42,28 +33,20 @@ export function isRoot() {
   return process.getuid?.() === 0;
 }
 
-/** @param {string} program */
-export function onPath(program) {
+export function onPath(program: string) {
   const folders = (process.env.PATH ?? "").split(delimiter);
   return folders.map((folder) => join(folder, program + EXE)).find(existsSync);
 }
 
-/**
- * The command for an npm package's program. Windows would need a shell for those in `.bin`.
- * @param {string} name
- * @param {string} [program]
- */
-export function packaged(name, program = name) {
+/** The command for an npm package's program. Windows would need a shell for those in `.bin`. */
+export function packaged(name: string, program = name) {
   const folder = join(ROOT, "node_modules", name);
   const { bin } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   return [process.execPath, join(folder, bin[program])];
 }
 
-/**
- * Runs a script's body, and ends plainly on a `Failure`.
- * @param {() => unknown} body
- */
-export async function main(body) {
+/** Runs a script's body, and ends plainly on a `Failure`. */
+export async function main(body: () => unknown) {
   try {
     await body();
   } catch (error) {

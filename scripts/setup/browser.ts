@@ -1,7 +1,7 @@
 // Finding the system's Chromium, Chrome or Edge for the browser tests.
 
 import { existsSync } from "node:fs";
-import { onPath } from "../commands.js";
+import { onPath } from "../commands.ts";
 
 export function findBrowser() {
   const { CHROMIUM, ProgramFiles, "ProgramFiles(x86)": programFiles32 } = process.env;

@@ -2,14 +2,14 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { built } from "./build.js";
-import { Failure, output, ROOT, run } from "./commands.js";
-import { ensureUv } from "./setup/uv.js";
+import { built } from "./build.ts";
+import { Failure, output, ROOT, run } from "./commands.ts";
+import { ensureUv } from "./setup/uv.ts";
 
-const RUFF = ["ruff@0.17.8"];
+const RUFF = ["ruff@0.17.9"];
 /** With the last NumPy for Python 3.10, so that plugins are checked against its real types. */
 const MYPY = ["--with", "numpy==2.2.6", "mypy@2.5.0"];
-const TEST_LIBRARIES = ["markdown-it-py==4.4.0", "mcp==2.4.1", "rocrate==0.16.0"];
+const TEST_LIBRARIES = ["markdown-it-py==4.4.0", "mcp==2.4.1", "rocrate==0.17.0"];
 const PYTEST = [...TEST_LIBRARIES.flatMap((it) => ["--with", it]), "pytest@9.2.0"];
 const TEST = /(^|\/)(tests?\/|test_[^/]*$|conftest\.py$)/;
 /** Each plugin is a program of its own, and two may have a module of the same name. */
@@ -25,10 +25,9 @@ export function ruff() {
 export function mypy() {
   const sources = pythonFiles().filter((file) => !TEST.test(file));
   if (sources.length === 0) return "no Python files";
-  /** @param {string} file */
-  const unitOf = (file) => UNIT.exec(file)?.[0] ?? file;
-  checkEach([...new Set(sources.map(unitOf))], (unit) => {
-    const files = sources.filter((file) => unitOf(file) === unit);
+  const units = Map.groupBy(sources, (file) => UNIT.exec(file)?.[0] ?? file);
+  checkEach([...units.keys()], (unit) => {
+    const files = units.get(unit) ?? [];
     const own = join(unit, "mypy.ini");
     const config = existsSync(join(ROOT, own)) ? ["--config-file", own] : [];
     const cache = ["--cache-dir", join(".mypy_cache", unit)];
@@ -38,11 +37,8 @@ export function mypy() {
   });
 }
 
-/**
- * A `wrapper` may take the network away, so the tools are fetched before it starts.
- * @type {(folder: string, args: string[], wrapper?: string[]) => void}
- */
-export function pytest(folder, args, wrapper = []) {
+/** A `wrapper` may take the network away, so the tools are fetched before it starts. */
+export function pytest(folder: string, args: string[], wrapper: string[] = []) {
   const offline = wrapper.length > 0 ? ["--offline"] : [];
   if (wrapper.length > 0) run([...tool(PYTEST), "--version"]);
   run([...wrapper, ...tool([...offline, ...PYTEST]), folder, ...args], {
@@ -52,12 +48,8 @@ export function pytest(folder, args, wrapper = []) {
   });
 }
 
-/**
- * Goes on after a failure, so that one run shows them all.
- * @param {string[]} names
- * @param {(name: string) => void} check
- */
-export function checkEach(names, check) {
+/** Goes on after a failure, so that one run shows them all. */
+export function checkEach(names: string[], check: (name: string) => void) {
   ensureUv();
   const failed = names.filter((name) => {
     console.log(name);
@@ -72,8 +64,7 @@ export function checkEach(names, check) {
   if (failed.length > 0) throw new Failure(`Did not pass: ${failed.join(", ")}.`);
 }
 
-/** @param {string[]} pinned */
-function tool(pinned) {
+function tool(pinned: string[]) {
   return [ensureUv(), "tool", "run", "--quiet", ...pinned];
 }
 

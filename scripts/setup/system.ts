@@ -1,17 +1,19 @@
 // The system's packages: installed where apt can do it, and otherwise named with their command.
 
 import { existsSync } from "node:fs";
-import { Failure, isRoot, onPath, run, succeeds } from "../commands.js";
-import { findBrowser } from "./browser.js";
+import { Failure, isRoot, onPath, run, succeeds } from "../commands.ts";
+import { findBrowser } from "./browser.ts";
 
-/** @typedef {{ present: () => unknown, apt: string, dnf: string, pacman: string }} Need */
+type Need = { present: () => unknown; apt: string; dnf: string; pacman: string };
 
-/** @type {(present: Need["present"], apt: string, dnf?: string, pacman?: string) => Need} */
-const need = (present, apt, dnf = apt, pacman = apt) => ({ present, apt, dnf, pacman });
-/** @param {string} name */
-const program = (name) => () => onPath(name);
-/** @param {string} name */
-const library = (name) => () => succeeds(["pkg-config", "--exists", name]);
+const need = (present: Need["present"], apt: string, dnf = apt, pacman = apt): Need => ({
+  present,
+  apt,
+  dnf,
+  pacman,
+});
+const program = (name: string) => () => onPath(name);
+const library = (name: string) => () => succeeds(["pkg-config", "--exists", name]);
 
 const LINUX = {
   compiler: [need(program("cc"), "build-essential", "gcc", "base-devel")],
@@ -53,10 +55,9 @@ const LINUX = {
   ],
 };
 
-/** @typedef {keyof typeof LINUX} Purpose */
+type Purpose = keyof typeof LINUX;
 
-/** @type {Record<string, Partial<Record<Purpose, [() => unknown, string]>>>} */
-const ELSEWHERE = {
+const ELSEWHERE: Record<string, Partial<Record<Purpose, [() => unknown, string]>>> = {
   darwin: {
     compiler: [() => succeeds(["xcode-select", "-p"]), "xcode-select --install"],
     manual: [program("jq"), "brew install jq"],
@@ -72,8 +73,7 @@ const ELSEWHERE = {
   },
 };
 
-/** @param {Purpose[]} purposes */
-export function ensureSystem(...purposes) {
+export function ensureSystem(...purposes: Purpose[]) {
   if (process.platform === "linux") return ensureLinux(purposes.flatMap((it) => LINUX[it]));
   for (const purpose of purposes) {
     const [present, command] = ELSEWHERE[process.platform]?.[purpose] ?? [];
@@ -82,21 +82,15 @@ export function ensureSystem(...purposes) {
   }
 }
 
-/**
- * @param {string} what
- * @param {string} command
- */
-export function installYourself(what, command) {
+export function installYourself(what: string, command: string) {
   return new Failure(`${what} Run this, then try again:\n\n  ${command}\n`);
 }
 
-/** @param {Need[]} needs */
-function ensureLinux(needs) {
+function ensureLinux(needs: Need[]) {
   const missing = needs.filter((it) => !it.present());
   if (missing.length === 0) return;
   const what = "Some system packages are missing.";
-  /** @param {"apt" | "dnf" | "pacman"} manager */
-  const names = (manager) => missing.map((it) => it[manager]).join(" ");
+  const names = (manager: "apt" | "dnf" | "pacman") => missing.map((it) => it[manager]).join(" ");
   if (onPath("apt-get")) {
     if (installWithApt(missing.map((it) => it.apt))) return;
     throw installYourself(what, `sudo apt-get update && sudo apt-get install ${names("apt")}`);
@@ -106,8 +100,7 @@ function ensureLinux(needs) {
   throw new Failure(`${what} Install what Debian calls: ${names("apt")}`);
 }
 
-/** @param {string[]} packages */
-function installWithApt(packages) {
+function installWithApt(packages: string[]) {
   // With no terminal, sudo must fail instead of waiting for a password.
   const sudo = process.stdin.isTTY ? ["sudo"] : ["sudo", "-n"];
   const asRoot = isRoot() ? [] : sudo;

@@ -1,10 +1,10 @@
 // uv, from its PyPI wheel, in `.tools/`. The system's Python gains no package.
 
 import { join } from "node:path";
-import { EXE, output, ROOT, run, succeeds } from "../commands.js";
-import { ensureSystem, installYourself } from "./system.js";
+import { EXE, output, ROOT, run, succeeds } from "../commands.ts";
+import { ensureSystem, installYourself } from "./system.ts";
 
-const VERSION = "0.14.0";
+const VERSION = "0.14.1";
 const FOLDER = join(ROOT, ".tools", "uv");
 const UV = join(FOLDER, "bin", `uv${EXE}`);
 
