@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use sa_record::{Code, Problem};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::disk::OrProblem;
 use crate::{Blob, Directories, Disk};
@@ -35,8 +35,8 @@ impl Directories {
             |path: &Path| !skipped.iter().any(|it| it == path) && !is_transient(&relative(path));
         let mut files = Vec::new();
         for entry in walk.into_iter().filter_entry(|it| kept(it.path())) {
-            let found = entry.and_then(|it| Ok((it.metadata()?, it.into_path())));
-            match found.map_err(io::Error::from) {
+            let found = entry.map(DirEntry::into_path).map_err(io::Error::from);
+            match found.and_then(|path| Ok((path.metadata()?, path))) {
                 Ok((metadata, path)) if metadata.is_file() => files.push(DataFile {
                     relative: relative(&path),
                     size: metadata.len(),

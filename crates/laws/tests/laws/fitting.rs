@@ -1,5 +1,4 @@
 use std::assert_matches;
-
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use sa_laws::{Data, Fit, FitError, fit, r2};

@@ -1,9 +1,8 @@
-use std::assert_matches;
-
 use sa_laws::{
     Formula, FormulaError, format_measurement, format_number, is_reserved, name_in_latex,
     split_equation,
 };
+use std::assert_matches;
 
 use crate::samples::{assert_close, evenly, formula, values};
 

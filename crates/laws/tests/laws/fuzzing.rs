@@ -1,6 +1,6 @@
 //! Any text is a formula that prints, typesets, evaluates and fits, or is refused.
 
-use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use math_core::{LatexToMathML, MathDisplay};
 use proptest::prelude::*;
 use sa_laws::{Data, Formula, FormulaError, fit, name_in_latex, split_equation};
 
@@ -34,9 +34,7 @@ fn expressions() -> impl Strategy<Value = String> {
 }
 
 fn renders(latex: &str) -> bool {
-    let converter =
-        LatexToMathML::new(MathCoreConfig::default()).expect("the default configuration");
-    converter
+    LatexToMathML::default()
         .convert_with_local_state(latex, MathDisplay::Block)
         .is_ok()
 }

@@ -160,7 +160,7 @@ struct Impatient {
 impl Observer for Impatient {
     fn is_time_up(&self) -> bool {
         self.polls
-            .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1))
+            .try_update(Relaxed, Relaxed, |left| left.checked_sub(1))
             .is_err()
     }
 

@@ -1,7 +1,7 @@
 //! Draws a plot. Colours come from classes under `.sa-plot`, and nothing has an id, so several
 //! plots can be inlined in one page.
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 
 use super::axis::{Label, Ticks};
 use super::{Layer, Plot, Point};
@@ -29,7 +29,7 @@ impl Plot {
         let svg = html! {
             svg.sa-plot xmlns="http://www.w3.org/2000/svg" width=(WIDTH) height=(HEIGHT)
                 viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label=(description) {
-                style { (PreEscaped(include_str!("plot.css"))) }
+                style { (Html::from_already_escaped_const(include_str!("plot.css"))) }
                 (canvas.x_axis(&x_ticks))
                 (canvas.y_axis(&y_ticks))
                 // An inner viewport clips what leaves the axes.
@@ -61,7 +61,7 @@ impl Canvas<'_> {
         between(BOTTOM, TOP, self.plot.y.share(value))
     }
 
-    fn x_axis(&self, ticks: &Ticks) -> Markup {
+    fn x_axis(&self, ticks: &Ticks) -> Html {
         let major = || ticks.labelled.iter().map(|(at, _)| self.x(*at));
         let minor = ticks.minor.iter().map(|at| self.x(*at));
         html! {
@@ -81,7 +81,7 @@ impl Canvas<'_> {
         }
     }
 
-    fn y_axis(&self, ticks: &Ticks) -> Markup {
+    fn y_axis(&self, ticks: &Ticks) -> Html {
         let major = || ticks.labelled.iter().map(|(at, _)| self.y(*at));
         let minor = ticks.minor.iter().map(|at| self.y(*at));
         let left = self.left;
@@ -103,7 +103,7 @@ impl Canvas<'_> {
         }
     }
 
-    fn layer(&self, layer: &Layer) -> Markup {
+    fn layer(&self, layer: &Layer) -> Html {
         match layer {
             Layer::Points(points) => self.points(points),
             Layer::Trace(points) => html! {
@@ -125,7 +125,7 @@ impl Canvas<'_> {
         }
     }
 
-    fn points(&self, points: &[Point]) -> Markup {
+    fn points(&self, points: &[Point]) -> Html {
         let (radius, opacity, cap) = match points.len() {
             0..=60 => (3.2, 0.9, 2.5),
             61..=400 => (2.4, 0.65, 0.0),
@@ -166,7 +166,7 @@ impl Canvas<'_> {
     }
 
     /// One row above the axes, where it can hide no data.
-    fn legend(&self) -> Markup {
+    fn legend(&self) -> Html {
         let layers = self.plot.layers.iter();
         let named = layers.filter_map(|(name, layer)| Some(((*name)?, layer)));
         let entries = named.rev().scan(RIGHT, |edge, (name, layer)| {
@@ -189,7 +189,7 @@ impl Canvas<'_> {
     }
 }
 
-fn stroke(path: &str, dashed: bool) -> Markup {
+fn stroke(path: &str, dashed: bool) -> Html {
     html! {
         path.model d=(path) fill="none" stroke="currentColor" stroke-linejoin="round"
             stroke-width=(if dashed { 1.0 } else { 1.5 })
@@ -197,11 +197,11 @@ fn stroke(path: &str, dashed: bool) -> Markup {
     }
 }
 
-fn ring(x: f64, y: f64) -> Markup {
+fn ring(x: f64, y: f64) -> Html {
     html! { circle.model cx=(x) cy=(y) r="7" fill="none" stroke="currentColor" stroke-width="1.5" {} }
 }
 
-fn label(label: &Label, x: f64, y: f64, anchor: &str) -> Markup {
+fn label(label: &Label, x: f64, y: f64, anchor: &str) -> Html {
     html! {
         text x=(x) y=(y) text-anchor=(anchor) {
             (label.text)

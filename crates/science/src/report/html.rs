@@ -1,7 +1,7 @@
 //! A document as one HTML file that runs nothing and loads nothing.
 
 use math_core::{LatexToMathML, MathDisplay};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use super::document::{Block, Document, Line, Span, Tone};
 
@@ -17,7 +17,7 @@ pub fn html(document: &Document) -> String {
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (document.title) }
-                style { (PreEscaped(include_str!("report.css"))) }
+                style { (Html::from_already_escaped_const(include_str!("report.css"))) }
             }
             body {
                 main {
@@ -31,7 +31,7 @@ pub fn html(document: &Document) -> String {
     page.into_string()
 }
 
-fn block(block: &Block) -> Markup {
+fn block(block: &Block) -> Html {
     html! {
         @match block {
             Block::Heading(title) => h2 { (title) },
@@ -68,14 +68,14 @@ fn block(block: &Block) -> Markup {
                 }
             },
             Block::Figure { svg, caption, .. } => figure {
-                (PreEscaped(svg))
+                (Html::from_already_escaped(svg.clone()))
                 figcaption { (caption) }
             },
         }
     }
 }
 
-fn line(spans: &Line) -> Markup {
+fn line(spans: &Line) -> Html {
     html! {
         @for span in spans {
             @match span {
@@ -91,7 +91,7 @@ fn line(spans: &Line) -> Markup {
 }
 
 /// Browsers do not break MathML across lines, so each term of a sum is an element of its own.
-fn mathml(latex: &str, style: &str) -> Markup {
+fn mathml(latex: &str, style: &str) -> Html {
     let converter = LatexToMathML::default();
     let convert = |(index, term): (usize, &str)| {
         // An empty group keeps a leading sign binary.
@@ -102,7 +102,7 @@ fn mathml(latex: &str, style: &str) -> Markup {
     };
     let terms: Option<Vec<String>> = terms(latex).into_iter().enumerate().map(convert).collect();
     match terms {
-        Some(terms) => PreEscaped(terms.join("<wbr>")),
+        Some(terms) => Html::from_already_escaped(terms.join("<wbr>")),
         None => html! { code { (latex) } },
     }
 }
